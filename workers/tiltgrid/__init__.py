@@ -1,0 +1,1 @@
+"""Self-hosted extraction of invoices and receipts."""

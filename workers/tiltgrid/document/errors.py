@@ -1,0 +1,19 @@
+"""The root of the errors that tiltgrid names."""
+
+
+class TiltgridError(Exception):
+    """A failure with a stable `code` for programs and a message for people."""
+
+    code = "internal_error"
+
+
+class InputError(TiltgridError):
+    """The file itself is at fault, so trying again cannot help."""
+
+    code = "bad_input"
+
+
+class UnavailableError(TiltgridError):
+    """A server or download is away; the same work can succeed later."""
+
+    code = "unavailable"

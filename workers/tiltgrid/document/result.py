@@ -1,0 +1,25 @@
+"""The published JSON form of a file's result."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from tiltgrid.document.extraction import Document
+
+Result = dict[str, Any]
+
+
+def succeeded(source: str, documents: Iterable[Document]) -> Result:
+    return {
+        "source": source,
+        "error": None,
+        "documents": [
+            asdict(document)
+            | {"document_id": str(document.document_id), "decision": document.decision}
+            for document in documents
+        ],
+    }
+
+
+def failed(source: str, code: str, message: str) -> Result:
+    return {"source": source, "error": {"code": code, "message": message}, "documents": []}

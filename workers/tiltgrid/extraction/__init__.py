@@ -1,0 +1,1 @@
+"""From pages and scores to typed, checked documents."""

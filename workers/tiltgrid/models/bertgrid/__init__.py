@@ -1,0 +1,1 @@
+"""BERTgrid: a frozen BERT whose vectors are painted on a grid for a convolutional network."""

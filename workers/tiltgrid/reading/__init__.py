@@ -1,0 +1,1 @@
+"""Bytes to pages of words with boxes, or to an e-invoice."""

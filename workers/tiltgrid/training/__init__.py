@@ -1,0 +1,1 @@
+"""Generated documents, label alignment, training and evaluation."""
