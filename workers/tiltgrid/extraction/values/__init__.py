@@ -1,0 +1,1 @@
+"""Printed text to typed values, read by the conventions of the document."""
