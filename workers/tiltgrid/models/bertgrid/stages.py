@@ -1,0 +1,67 @@
+"""The two steps of BERTgrid over named arrays, as run in process and served by Triton.
+
+Each takes a batch of pages, with one dict of the arrays in tensors.py for each.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from numpy.typing import NDArray
+
+from tiltgrid.models.bertgrid.batching import best_device, groups
+from tiltgrid.models.bertgrid.characters import hashed_spellings
+from tiltgrid.models.bertgrid.network import Network, Tokens
+from tiltgrid.models.bertgrid.tensors import unpack_text
+from tiltgrid.models.weights import SHIPPED, ModelConfig, base_model_folder
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def network_input(page: Arrays, config: ModelConfig) -> Tokens:
+    return Tokens(
+        vectors=torch.tensor(page["vectors"]),
+        spellings=hashed_spellings(unpack_text(page["text"]), config.hash_buckets),
+        boxes=torch.tensor(page["boxes"]),
+        lines=torch.tensor(page["lines"], dtype=torch.long),
+        traits=torch.tensor(page["traits"]),
+    )
+
+
+class EncoderStage:
+    """`text` and `boxes` to `vectors` [T, BERT_WIDTH]."""
+
+    def __init__(self, weights: Path = SHIPPED, device: str | None = None) -> None:
+        # Importing transformers takes seconds, which the grid's own process need not spend.
+        from tiltgrid.models.bertgrid.encoder import Encoder
+
+        encoder = Encoder(base_model_folder(), ModelConfig.load(weights).encoder_layers)
+        self._encoder = encoder.to(device or best_device())
+
+    @torch.inference_mode()
+    def __call__(self, pages: Sequence[Arrays]) -> list[Arrays]:
+        encoded = self._encoder([(unpack_text(p["text"]), torch.tensor(p["boxes"])) for p in pages])
+        return [{"vectors": vectors.cpu().numpy()} for vectors in encoded]
+
+
+class GridStage:
+    """`vectors` and a PageInput's arrays to a PageScores' arrays."""
+
+    def __init__(self, weights: Path = SHIPPED, device: str | None = None) -> None:
+        self._device = torch.device(device or best_device())
+        self._network = Network.load(weights).to(self._device).eval()
+
+    @torch.inference_mode()
+    def __call__(self, pages: Sequence[Arrays]) -> list[Arrays]:
+        lengths = [len(page["lines"]) for page in pages]
+        results: dict[int, Arrays] = {}
+        for group in groups(lengths, self._device):
+            inputs = [network_input(pages[index], self._network.config) for index in group]
+            tokens, whole = self._network(Tokens.padded(inputs, self._device))
+            for row, index in enumerate(group):
+                results[index] = {
+                    "token_scores": tokens[row, : lengths[index]].cpu().numpy(),
+                    "page_scores": whole[row].cpu().numpy(),
+                }
+        return [results[index] for index in range(len(pages))]

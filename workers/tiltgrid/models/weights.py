@@ -1,0 +1,57 @@
+"""Where weights lie: ours in the package, the base model in the hub's cache."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from tiltgrid.document.errors import TiltgridError, UnavailableError
+
+SHIPPED = Path(__file__).parent / "shipped"
+NETWORK_FILE = "grid.safetensors"
+CONFIG_FILE = "config.json"
+
+BASE_MODEL = "microsoft/layoutlm-base-uncased"
+BASE_REVISION = "30e3cdd39c11f09757b0fcf7598533d05052acef"
+_BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+class WeightsError(TiltgridError):
+    code = "bad_weights"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelConfig:
+    name: str = "bertgrid-1"
+    encoder_layers: int = 4
+    token_width: int = 128
+    grid_widths: tuple[int, int, int] = (64, 128, 160)
+    grid_columns: int = 32
+    hash_buckets: int = 32768
+
+    @staticmethod
+    def load(weights: Path) -> "ModelConfig":
+        try:
+            return ModelConfig(**json.loads((weights / CONFIG_FILE).read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise WeightsError(f"{weights} holds no tiltgrid weights: {error}") from error
+
+    def save(self, weights: Path) -> None:
+        (weights / CONFIG_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
+
+
+def base_model_folder() -> Path:
+    """The folder that TILTGRID_BASE_MODEL names, or else the hub's copy, downloaded once."""
+    if folder := os.environ.get("TILTGRID_BASE_MODEL"):
+        return Path(folder)
+    from huggingface_hub import hf_hub_download
+
+    try:
+        # With a commit as its revision, a cached file is returned without a call to the hub.
+        paths = [hf_hub_download(BASE_MODEL, name, revision=BASE_REVISION) for name in _BASE_FILES]
+    except Exception as error:
+        raise UnavailableError(
+            f"{BASE_MODEL} could not be downloaded ({error}). "
+            "Set TILTGRID_BASE_MODEL to a folder that holds it."
+        ) from error
+    return Path(paths[0]).parent
