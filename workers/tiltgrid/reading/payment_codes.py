@@ -13,8 +13,9 @@ from tiltgrid.document.extraction import Cell
 from tiltgrid.document.page import Box
 from tiltgrid.document.part import PaymentCode
 
-# By the number in the third line of an EPC code. The usual 1, UTF-8, is left to zxing.
+# By the number in the third line of an EPC code. A QR-bill has 1 there too.
 _CHARSETS = {
+    "1": "utf-8",
     "2": "iso8859-1",
     "3": "iso8859-2",
     "4": "iso8859-4",
@@ -33,15 +34,14 @@ def find(image: NDArray[np.uint8], page_number: int) -> list[PaymentCode]:
     """The payment codes in a grey picture of the page as shown."""
     codes = []
     formats = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCodeModel2)
-    plain = zxingcpp.TextMode.Plain
-    for symbol in zxingcpp.read_barcodes(image, formats, try_invert=False, text_mode=plain):
+    for symbol in zxingcpp.read_barcodes(image, formats, try_invert=False):
         box = _box(symbol.position, *image.shape)
         fields = {
             name: Cell(
                 value=value, text=None, confidence=1.0, page=page_number, box=box, origin="barcode"
             )
-            for name, value in _stated(symbol).items()
-            if value
+            for name, value in _stated(symbol.bytes).items()
+            if value and "\N{REPLACEMENT CHARACTER}" not in value
         }
         if fields:
             codes.append(PaymentCode(page=page_number, fields=fields))
@@ -54,19 +54,19 @@ def _box(at: zxingcpp.Position, height: int, width: int) -> Box:
     return Box(*(round(min(max(edge, 0.0), 1.0), 4) for edge in around))
 
 
-def _stated(symbol: zxingcpp.Barcode) -> dict[str, str]:
-    lines = _lines(symbol.text)
-    if charset := _CHARSETS.get(lines[2]):
-        lines = _lines(symbol.bytes.decode(charset, "replace"))
+def _stated(payload: bytes) -> dict[str, str]:
+    charset = _CHARSETS.get(_lines(payload, "ascii")[2], "utf-8")
+    lines = _lines(payload, charset)
     read = {"BCD": _epc, "SPC": _swiss}.get(lines[0])
     fields = read(lines) if read else {}
     iban = fields.get("iban", "").replace(" ", "").upper()
     return fields | {"iban": iban} if _IBAN.fullmatch(iban) else {}
 
 
-def _lines(text: str) -> list[str]:
+def _lines(payload: bytes, charset: str) -> list[str]:
     """Padded, as empty lines at the end may be left out."""
-    return [line.strip() for line in text.lstrip("\ufeff").split("\n")] + [""] * _SWISS_LINES
+    text = payload.decode(charset, "replace").lstrip("\ufeff")
+    return [line.strip() for line in text.split("\n")] + [""] * _SWISS_LINES
 
 
 def _epc(lines: list[str]) -> dict[str, str]:

@@ -53,9 +53,9 @@ def _decimal_mark(text: str, country: str | None) -> str | None:
     codes = {code for _, codes in currencies.printed(text, country) for code in codes}
     if thousands and any(currencies.decimals(code) == 3 for code in codes):
         return _majority(figure[-4] for figure in thousands)
+    if len(thousands) <= 2 * len(marks):
+        return _majority(marks)
     # Round figures such as "75,000" and "37.000" with hardly a cent among them are thousands.
     round_figures = sum(figure.endswith("00") for figure in thousands)
     own = currencies.of_country(country)
-    if round_figures > max(2 * len(marks), 1) and not (own and currencies.decimals(own) == 3):
-        return ""
-    return _majority(marks)
+    return "" if round_figures > 1 and not (own and currencies.decimals(own) == 3) else None

@@ -63,12 +63,13 @@ def printed(text: str, country: str | None = None) -> Iterator[tuple[str, tuple[
         codes = _marks().get(mark)
         if not codes:
             continue
-        is_code = codes == (token.upper(),)
-        if not mark.isalpha() or mark in data["certain"] or of_country(country) in codes:
-            plain = len(mark) > 1 or not mark.isalpha() or mark in data["certain"]
-        else:
-            plain = is_code and token.isupper() and token not in data["wordlike"]
-        if plain or (_beside_amount(match) and token.upper() not in data["wordlike"]):
+        at_home = of_country(country) in codes
+        if not mark.isalpha() or mark in data["certain"] or token in data["familiar"]:
+            yield token, codes
+        elif token.upper() in data["wordlike"]:
+            if at_home and token.isupper():
+                yield token, codes
+        elif (at_home and len(mark) > 1) or _beside_amount(match):
             yield token, codes
 
 

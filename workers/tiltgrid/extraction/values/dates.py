@@ -29,12 +29,14 @@ _FORMS = tuple(
             rf"{_START}{_DAY}{_GAP}(?:(?:day )?of |de ?|d['’])?{_WORD}(?: ?del?)?{_GAP}{_YEAR}",
             rf"{_START}(?P<day>[0-3]?\d){_GAP}{_WORD}{_GAP}{_YEAR}",
             rf"(?:(?<![^\W\d_])|(?<=date)){_WORD}{_GAP}{_DAY}"
-            rf"(?:[-./,' ’]{{1,3}}|(?={_CENTURY})){_YEAR}",
+            rf"(?![.,]\d\d(?!\d))(?:[-./,' ’]{{1,3}}|(?={_CENTURY})){_YEAR}",
             rf"{_START}(?P<year>{_CENTURY}){_GAP}(?:m\. ?|gada )?{_WORD}{_GAP}{_DAY}{_END}",
         ),
     )
 )
-_COMPACT = re.compile(r"(?<![\d.,/-])(?:\d{8}(?:\d{4}|\d{6})?|\d{6})(?![\d/-]|[.,]\d)")
+_COMPACT = re.compile(
+    r"(?<![\d/-])(?<!\d[.,])(?:\d{8}(?:\d{4}|\d{6})?(?!\d)|\d{6}(?![\d/-]))(?![.,]\d)"
+)
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑‒", "-"))
 _LETTER_FOR_ZERO = re.compile(r"(?<=[\d./-])o(?=\d)|(?<=\d)o(?=[./-]\d)|\bo(?=\d[./-]\d)")
 _DIGIT = re.compile(r"\d")

@@ -89,11 +89,12 @@ def tax_id_is_valid(value: str) -> bool | None:
     """Whether the checksum holds; None where the form does not tell which checksum applies."""
     data = locales.table("tax_ids")
     value = "".join(value.upper().split())
-    compact = _NOT_ALNUM.sub("", value)
-    if compact[:2] in data["vat_prefixes"] and re.match(r"[A-Z]{2,4}\d{2}.*\d", compact):
-        return vatin.is_valid(compact)
     for name, form in data["national"].items():
         if re.fullmatch(form, value):
             module = get_cc_module(*name.split("."))
             return bool(module and module.is_valid(value))
+    compact = _NOT_ALNUM.sub("", value)
+    if compact[:2] in data["vat_prefixes"] and re.match(r"[A-Z]{2,3}\d{7}", compact):
+        # Switzerland and Norway have a suffix that bills often leave out.
+        return any(vatin.is_valid(compact + suffix) for suffix in ("", "MWST", "MVA"))
     return None
