@@ -101,6 +101,21 @@ def test_a_total_that_is_on_the_page_only_as_something_else():
     assert reasons(with_einvoice(xml(total="1000.00"), model, pages())) == ["xml_total_differs"]
 
 
+def test_a_page_with_another_total_above_the_same_amount_due():
+    page = pages(TEXT.replace("Total 1 190,00", "Total EUR 1 490,00\nDue 1 190,00"))
+    assert reasons(with_einvoice(xml(), seen(total="1490.00"), page)) == ["xml_total_differs"]
+
+
+def test_a_price_for_early_payment_taken_for_the_total():
+    page = pages(f"{TEXT}\nWithin 10 days, total 1 166,20")
+    assert reasons(with_einvoice(xml(), seen(total="1166.20"), page)) == []
+
+
+def test_a_malformed_iban_on_the_page_is_still_another_one():
+    page = pages(TEXT.replace("DE89 3704 0044 0532 0130 00", "DE12 1234 4321 9876 00"))
+    assert reasons(with_einvoice(xml(), None, page)) == ["xml_iban_differs"]
+
+
 @pytest.mark.parametrize(("confidence", "held"), [(0.9, False), (1.0, True)])
 def test_only_ocr_is_forgiven_a_wrong_digit_in_an_iban(confidence, held):
     page = pages(TEXT.replace("0130 00", "0180 00"), confidence)

@@ -15,6 +15,7 @@ GERMAN, DUTCH = "DE89370400440532013000", "NL91ABNA0417164300"
         ("DE89 3704 0044\n0532 0130 00", GERMAN),
         ("Account 532013000", None),
         ("VAT DE136695976", None),
+        ("DE98ZZZ09999999999", None),
     ],
 )
 def test_iban(text, expected):

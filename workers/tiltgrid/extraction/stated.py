@@ -78,13 +78,12 @@ def with_payment_codes(
 def _contradictions(einvoice: Document, seen: Cells, pages: Sequence[Page]) -> Iterator[Reason]:
     """The page text decides. The model may be wrong, so it counts only with a second witness."""
     text = "\n".join(page.text for page in pages)
-    amounts = mentions.amounts(text)
     # A cover sheet with no figures is not another bill.
     is_bill = mentions.has_money(text) or "total" in seen
     stated = einvoice.fields
     if (number := stated.get("invoice_number")) and _other_number(number, seen, text, is_bill):
         yield _page_differs("invoice_number", "invoice number", number, seen.get("invoice_number"))
-    if is_bill and "total" in stated and _other_total(stated, seen, amounts):
+    if is_bill and "total" in stated and _other_total(einvoice, seen, text):
         yield _page_differs("total", "total", stated["total"], seen.get("total"))
     if (iban := stated.get("iban")) and (other := _other_iban(iban.value, pages)):
         yield _page_differs("iban", "IBAN", iban, replace(iban, value=other))
@@ -103,15 +102,21 @@ def _other_number(number: Cell, seen: Cells, text: str, is_bill: bool) -> bool:
     )
 
 
-def _other_total(stated: Cells, seen: Cells, amounts: set[Decimal]) -> bool:
+def _other_total(einvoice: Document, seen: Cells, text: str) -> bool:
+    stated, amounts = einvoice.fields, mentions.amounts(text)
     total = _amount(stated, "total")
     if total not in amounts:
         # After a prepayment some pages go from net and tax straight to the amount due.
         parts = {_amount(stated, name) for name in ("net_total", "tax_total", "amount_due")}
         return not (_adds_up(stated) and {abs(part or Decimal(0)) for part in parts} <= amounts)
-    # The XML's total may be on the page only as a part of larger sums.
+    # The XML's total may be on the page only as something else.
     other = _amount(seen, "total")
-    return other is not None and other != total and _adds_up(seen) and other in amounts
+    if other is None or other == total or other not in amounts:
+        return False
+    rows = (stated, *einvoice.tax_lines, *einvoice.line_items)
+    explained = mentions.amounts("\n".join(cell.value for row in rows for cell in row.values()))
+    captioned = mentions.totals(text) - (explained - {total})
+    return _adds_up(seen) or (other in captioned and total not in captioned)
 
 
 def _adds_up(fields: Cells) -> bool:
@@ -130,8 +135,9 @@ def _other_iban(iban: str, pages: Sequence[Page]) -> str | None:
         # Only a checksum tells an IBAN that wraps from two lines of other figures.
         wrapped = filter(identifiers.iban_is_valid, identifiers.ibans(page.text))
         in_line = (found for line in page.text.splitlines() for found in identifiers.ibans(line))
-        for printed in (*wrapped, *in_line):
-            if printed == iban or (scanned and _misread(printed, iban)):
+        captioned = map(identifiers.iban, re.findall(r"IBAN(.*)", page.text))
+        for printed in filter(None, (*wrapped, *in_line, *captioned)):
+            if iban.startswith(printed) or (scanned and _misread(printed, iban)):
                 return None
             others.append(printed)
     return others[0] if others else None

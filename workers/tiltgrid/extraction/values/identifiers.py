@@ -57,7 +57,8 @@ def iban(text: str) -> str | None:
     # Too short or garbled: still what the page gives as the account.
     broken = re.search(r"(?<![A-Z])([A-Z]{2}) ?\d\d(?:[ -]?[A-Z0-9]){8,30}(?<=\d)", text.upper())
     compact = _NOT_ALNUM.sub("", broken[0]) if broken and _iban_shape(broken[1]) else ""
-    return compact if len(compact) >= 15 else None
+    # "ZZZ" marks a SEPA creditor identifier, which is printed beside accounts.
+    return compact if len(compact) >= 15 and compact[4:7] != "ZZZ" else None
 
 
 def iban_is_valid(value: str) -> bool:

@@ -28,6 +28,15 @@ def amounts(text: str) -> set[Decimal]:
     return found
 
 
+def totals(text: str) -> set[Decimal]:
+    """The amounts that are printed right after a caption such as "Grand total"."""
+    captions = "|".join(locales.table("captions")["total"])
+    after = re.findall(
+        rf"\b(?:{captions})[^\w\n]*(?:[a-z]{{3}}[^\w\n]*)?(\d.*)", locales.fold(text)
+    )
+    return amounts("\n".join(after))
+
+
 def has_money(text: str) -> bool:
     return _MONEY.search(text) is not None
 
