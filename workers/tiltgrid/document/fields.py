@@ -61,3 +61,17 @@ LINE_CELLS = {
 TAX_CELLS = {"rate": Kind.NUMBER, "base": Kind.AMOUNT, "amount": Kind.AMOUNT}
 
 TABLES = {"line_items": LINE_CELLS, "tax_lines": TAX_CELLS}
+
+_CAPTIONS = {
+    "iban": "IBAN",
+    "bic": "BIC",
+    "seller_tax_id": "seller's tax number",
+    "buyer_tax_id": "buyer's tax number",
+    "seller_name": "seller's name",
+    "tax_total": "tax",
+}
+
+
+def caption(name: str) -> str:
+    """A field's name as it stands in a sentence for a clerk."""
+    return _CAPTIONS.get(name, name.replace("_", " "))

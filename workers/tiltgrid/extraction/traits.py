@@ -52,7 +52,9 @@ def layout_traits(tokens: Sequence[Token], boxes: Table) -> Table:
             3 / (3 + rank),
             3 / (3 + rank[-1] - rank),
             2 * rank / len(middles) - 1,
-            np.full(len(tokens), np.clip(np.log((x1.max() - x0.min() + usual) / usual) - 3.7, -2, 2)),
+            np.full(
+                len(tokens), np.clip(np.log((x1.max() - x0.min() + usual) / usual) - 3.7, -2, 2)
+            ),
             [np.log(len(text) + 1) - 1.5 for text in lowered],
             [min(np.log(repeats[text]), 2) for text in lowered],
             # A seller's name tends to come again in its mail or web address.

@@ -32,11 +32,12 @@ def network_input(page: Arrays, config: ModelConfig) -> Tokens:
 class EncoderStage:
     """`text` and `boxes` to `vectors` [T, BERT_WIDTH]."""
 
-    def __init__(self, weights: Path = SHIPPED, device: str | None = None) -> None:
+    def __init__(self, weights: Path | ModelConfig = SHIPPED, device: str | None = None) -> None:
         # Importing transformers takes seconds, which the grid's own process need not spend.
         from tiltgrid.models.bertgrid.encoder import Encoder
 
-        encoder = Encoder(base_model_folder(), ModelConfig.load(weights).encoder_layers)
+        config = weights if isinstance(weights, ModelConfig) else ModelConfig.load(weights)
+        encoder = Encoder(base_model_folder(), config.encoder_layers)
         self._encoder = encoder.to(device or best_device())
 
     @torch.inference_mode()

@@ -1,0 +1,45 @@
+"""`tiltgrid train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def train(
+    out: Annotated[Path, Option(file_okay=False, help="Folder for the weights and checkpoint.")],
+    labels: Annotated[
+        list[Path] | None, Argument(exists=True, dir_okay=False, help="Label files (JSON lines).")
+    ] = None,
+    steps: Annotated[int, Option(min=1, help="Each step sees 12 pages.")] = 2000,
+    generated: Annotated[int, Option(min=0, help="Generated documents to draw from.")] = 4000,
+    real_share: Annotated[float, Option(min=0, max=1, help="Share of labelled pages.")] = 0.3,
+    learning_rate: Annotated[float, Option(min=0)] = 0.003,
+    seed: Annotated[int, Option(min=0)] = 0,
+    start: Annotated[
+        Path | None, Option(exists=True, file_okay=False, help="Weights to start from.")
+    ] = None,
+    name: Annotated[str, Option(help="The model's name in results.")] = "bertgrid-custom",
+    given_text: Annotated[bool, Option(help="Use a record's `text` in place of OCR.")] = False,
+    cache: Annotated[
+        Path | None, Option(file_okay=False, help="Keeps OCR and BERT output. Default: OUT/cache.")
+    ] = None,
+) -> None:
+    """Train BERTgrid, on a GPU if there is one. Run the same command again to resume."""
+    from rich.console import Console
+
+    from tiltgrid.training import run
+    from tiltgrid.training.trainer import Recipe
+
+    recipe = Recipe(
+        steps=steps,
+        learning_rate=learning_rate,
+        seed=seed,
+        generated=generated,
+        real_share=real_share,
+        labels=tuple(str(path.resolve()) for path in labels or ()),
+        given_text=given_text,
+        start=start and str(start.resolve()),
+        name=name,
+    )
+    run.train(recipe, out, cache or out / "cache", Console(stderr=True))

@@ -1,0 +1,36 @@
+"""The header fields that stand by themselves: parties, identifiers and dates."""
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from tiltgrid.document.extraction import Cell, DocumentType
+from tiltgrid.document.fields import HEADER_FIELDS, Kind
+from tiltgrid.extraction.decoding.candidates import candidates
+from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
+
+# The log odds that a field is not printed at all. Nearly every bill shows these.
+_ABSENT = {"issue_date": -6.0, "seller_name": -6.0, "seller_address": -2.5, "invoice_number": -1.5}
+_ABSENT_ON_INVOICE = _ABSENT | {"invoice_number": -5.0, "buyer_name": -3.0}
+_USUALLY_ABSENT = -0.3
+# A seller may print several of these, and any of them is right.
+_SEVERAL = ("iban", "bic", "seller_tax_id", "seller_address")
+
+
+def choose(evidence: Evidence, name: str, type: DocumentType) -> Cell | None:
+    found = candidates(evidence, name, HEADER_FIELDS[name])
+    absent = (_ABSENT if type == "receipt" else _ABSENT_ON_INVOICE).get(name, _USUALLY_ABSENT)
+    if not found or found[0].odds < absent:
+        return None
+    best, *others = found
+    rivals = [other.odds for other in others if _is_rival(name, best, other)]
+    # However seldom a field is absent, a weak best guess may still be the wrong place.
+    odds = np.array([best.odds, max(absent, -1.5), *rivals])
+    return evidence.cell(best, float(np.exp(best.odds - np.logaddexp.reduce(odds))))
+
+
+def _is_rival(name: str, best: Candidate, other: Candidate) -> bool:
+    if name in _SEVERAL:
+        return False
+    if HEADER_FIELDS[name] is Kind.TEXT:  # a trading name is mostly a part of the legal one
+        return fuzz.partial_ratio(best.value, other.value, processor=str.casefold) < 80
+    return True

@@ -1,0 +1,172 @@
+"""The pipeline in a process of its own, so that a file can crash or hang nothing but that.
+
+`tiltgrid extract` runs one such process a core, and each Celery worker process runs one.
+"""
+
+import logging
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import Any
+
+from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.document.extraction import Document
+from tiltgrid.document.limits import Limits
+from tiltgrid.logs import trace
+from tiltgrid.models.scorer import Scorer
+from tiltgrid.reading.errors import TimeLimitError
+from tiltgrid.settings import model_environment
+
+_START_SECONDS = 3600  # A first start downloads the base model.
+
+
+class CrashError(TiltgridError):
+    code = "crashed"
+
+
+class AbandonedError(UnavailableError):
+    code = "interrupted"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """What the process runs with. Without `triton_url` it runs the networks itself."""
+
+    limits: Limits
+    xml: bool = True
+    weights: Path | None = None
+    triton_url: str | None = None
+    triton_seconds: float = 60
+
+    def scorer(self) -> Scorer:
+        # Imported here, as the parent needs neither torch nor gRPC, and the child only one.
+        if self.triton_url:
+            from tiltgrid.models.triton import TritonScorer
+
+            return TritonScorer(self.triton_url, self.triton_seconds)
+        from tiltgrid.models.local import LocalScorer
+
+        return LocalScorer(self.weights) if self.weights else LocalScorer()
+
+
+class Extractor:
+    """Starts its process when first needed, and again after it has died. For one thread."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def extract(self, data: bytes, abandon: Callable[[], bool]) -> tuple[Document, ...]:
+        """The work is given up as soon as `abandon` returns true."""
+        self.start(abandon)
+        documents: tuple[Document, ...] = self._ask(data, self._recipe.limits.seconds, abandon)
+        return documents
+
+    def start(self, abandon: Callable[[], bool]) -> None:
+        if self._process and self._process.poll() is None:
+            return
+        self.close()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"import {__name__} as child; child.answer_parent()"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=model_environment(),
+            start_new_session=True,  # Ctrl-C is for the parent, which decides what to finish.
+        )
+        try:
+            self._ask(self._recipe, _START_SECONDS, abandon)
+        except TiltgridError as error:
+            self.close()
+            raise UnavailableError(f"The models cannot be loaded: {error}") from error
+
+    def close(self) -> None:
+        if self._process:
+            with suppress(BrokenPipeError), self._process:
+                self._process.kill()
+            self._process.wait()
+            self._process = None
+
+    def _ask(self, request: object, seconds: float, abandon: Callable[[], bool]) -> Any:
+        process = self._process
+        assert process and process.stdin and process.stdout  # noqa: PT018
+        deadline, answered = time.monotonic() + seconds, Event()
+        killed_for: list[TiltgridError] = []
+
+        def watch() -> None:
+            while not answered.wait(0.1):
+                if abandon():
+                    killed_for.append(AbandonedError("The work was stopped before its end"))
+                elif time.monotonic() > deadline:
+                    killed_for.append(TimeLimitError(f"The file took more than {seconds:g} s"))
+                if killed_for:
+                    return process.kill()
+
+        watcher = Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            pickle.dump(request, process.stdin)
+            process.stdin.flush()
+            answer = pickle.load(process.stdout)
+        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+            code = process.wait()
+            cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+            answer = killed_for[0] if killed_for else CrashError(f"The process died ({cause})")
+        finally:
+            answered.set()
+            watcher.join()
+        if killed_for:
+            self.close()
+        if isinstance(answer, TiltgridError):
+            raise answer
+        return answer
+
+
+def answer_parent() -> None:
+    """The child: reads a recipe and then files from stdin, and answers each on stdout."""
+    answers = os.fdopen(os.dup(1), "wb")
+    # What parsers print or log may quote the document.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    logging.disable()
+    logging.captureWarnings(True)
+    requests: SimpleQueue[Any] = SimpleQueue()
+    Thread(target=_listen, args=[requests], daemon=True).start()
+
+    def answer(value: object) -> None:
+        answers.write(pickle.dumps(value))
+        answers.flush()
+
+    try:
+        from tiltgrid.extraction.pipeline import extract
+
+        recipe: Recipe = requests.get()
+        scorer = recipe.scorer()
+    except Exception as error:
+        return answer(TiltgridError(str(error)))
+    answer(None)
+    while True:
+        try:
+            answer(extract(requests.get(), scorer, limits=recipe.limits, xml=recipe.xml))
+        except TiltgridError as error:
+            answer(error)
+        except Exception as error:
+            place, kind = trace(error)[-2:]
+            answer(TiltgridError(f"{kind} at {Path(place).name}"))
+
+
+def _listen(requests: SimpleQueue[Any]) -> None:
+    """Reads on while the child works, so that it ends at once when its parent is gone."""
+    try:
+        with open(0, "rb", closefd=False) as stdin:
+            while True:
+                requests.put(pickle.load(stdin))
+    finally:
+        os._exit(0)

@@ -1,0 +1,60 @@
+"""A file's way to its documents: read, serialise, infer, decode, decide."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from tiltgrid.document.extraction import Document, Reason
+from tiltgrid.document.limits import Limits
+from tiltgrid.document.page import Page
+from tiltgrid.document.part import Part
+from tiltgrid.extraction.checks import checked
+from tiltgrid.extraction.decoding.bill import decode
+from tiltgrid.extraction.decoding.evidence import ScoredPage
+from tiltgrid.extraction.inputs import page_input
+from tiltgrid.extraction.splitting import bills
+from tiltgrid.extraction.stated import with_einvoice, with_payment_codes
+from tiltgrid.models.scorer import Scorer
+from tiltgrid.reading.files import read
+from tiltgrid.reading.tokens import tokenise
+
+_PAGES_AT_ONCE = 8
+_DEFAULT_LIMITS = Limits()
+_NO_TEXT = Reason("no_text", "No text was found on any page.")
+
+
+def extract(
+    data: bytes, scorer: Scorer, *, limits: Limits = _DEFAULT_LIMITS, xml: bool = True
+) -> tuple[Document, ...]:
+    return tuple(d for part in read(data, limits, xml=xml) for d in documents_of(part, scorer))
+
+
+def documents_of(part: Part, scorer: Scorer) -> list[Document]:
+    if part.error:
+        reason = Reason(part.error.code, f"This attachment could not be read. {part.error}")
+        return [Document(type="other", attachment=part.attachment, reasons=(reason,))]
+    pages = list(_scored(part.pages, scorer))
+    if part.einvoice:
+        seen = replace(decode(pages), model=scorer.model) if pages else None
+        documents = [with_einvoice(part.einvoice, seen, part.pages)]
+    elif pages:
+        documents = [replace(document, model=scorer.model) for document in bills(pages)]
+    else:
+        numbers = tuple(page.number for page in part.pages)
+        documents = [Document(type="other", pages=numbers, reasons=(_NO_TEXT,))]
+    return [_decided(document, part) for document in documents]
+
+
+def _scored(pages: Sequence[Page], scorer: Scorer) -> Iterator[ScoredPage]:
+    written = (
+        (page, tokens) for page, tokens in zip(pages, tokenise(pages), strict=True) if tokens
+    )
+    while batch := list(islice(written, _PAGES_AT_ONCE)):
+        scores = scorer.score([page_input(tokens, page.aspect) for page, tokens in batch])
+        yield from (ScoredPage(*page, own) for page, own in zip(batch, scores, strict=True))
+
+
+def _decided(document: Document, part: Part) -> Document:
+    codes = [code for code in part.payment_codes if code.page in document.pages]
+    pages = [page for page in part.pages if page.number in document.pages]
+    return checked(replace(with_payment_codes(document, codes, pages), attachment=part.attachment))

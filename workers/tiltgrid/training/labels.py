@@ -1,0 +1,91 @@
+"""Label files: one JSON object a document, holding values and no boxes."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import PositiveFloat, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from tiltgrid.document.errors import InputError
+from tiltgrid.document.extraction import DocumentType
+from tiltgrid.document.page import Box, Page
+from tiltgrid.reading.lines import group_lines, split_phrase
+
+Record = dict[str, Any]
+_Values = dict[str, str | list[str] | None]
+
+
+class _Shape(TypedDict, total=False):
+    id: str
+    file: str
+    type: DocumentType
+    fields: _Values
+    tax_lines: list[_Values]
+    line_items: list[_Values]
+    size: tuple[PositiveFloat, PositiveFloat]
+    text: list[tuple[str, float, float, float, float]]
+
+
+_SHAPE = TypeAdapter(_Shape)
+
+
+class LabelError(InputError):
+    code = "bad_labels"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    record: Record
+    file: Path | None
+
+    @property
+    def source(self) -> str:
+        return str(self.file or self.record["id"])
+
+    def data(self) -> bytes:
+        try:
+            return Path(self.source).read_bytes()
+        except OSError as error:
+            raise LabelError(f"The labelled file {self.source}: {error.strerror}") from error
+
+    def given_page(self, *, preferred: bool) -> Page | None:
+        """The page that the record's own `text` describes, unless its file is to be read."""
+        if "text" not in self.record or (self.file and not preferred):
+            return None
+        width, height = self.record["size"]
+        words = [
+            word for text, *box in self.record["text"] for word in split_phrase(text, Box(*box))
+        ]
+        return Page(number=1, aspect=width / height, lines=group_lines(words))
+
+
+def read_labels(path: Path) -> list[Labelled]:
+    documents = []
+    # Bytes split on line ends alone, and json.loads skips a byte order mark in them.
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            record = _SHAPE.validate_python(json.loads(line))
+        except ValidationError as error:
+            first = error.errors()[0]
+            key = ".".join(map(str, first["loc"][:2]))
+            raise LabelError(f"{path}, line {number}: {key}: {first['msg']}") from error
+        except ValueError as error:
+            raise LabelError(f"{path}, line {number} is not UTF-8 JSON: {error}") from error
+        if record.keys().isdisjoint({"file", "text"}):
+            raise LabelError(f"{path}, line {number} has neither a `file` nor a `text`")
+        if "text" in record and not record.keys() >= {"id", "size"}:
+            raise LabelError(f"{path}, line {number} has a `text`, which needs `id` and `size`")
+        file = path.parent / record["file"] if "file" in record else None
+        documents.append(Labelled({"fields": {}, **record}, file))
+    if not documents:
+        raise LabelError(f"{path} holds no documents")
+    return documents
+
+
+def accepted(label: str | list[str] | None) -> list[str]:
+    """A label's equally right answers, longest first."""
+    return sorted([label] if isinstance(label, str) else label or [], key=len, reverse=True)

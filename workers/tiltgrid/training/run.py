@@ -1,0 +1,57 @@
+"""A training run, from label files to a folder of weights."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, track
+
+from tiltgrid.document.errors import InputError
+from tiltgrid.models.bertgrid.batching import best_device
+from tiltgrid.models.bertgrid.network import Network
+from tiltgrid.models.weights import ModelConfig
+from tiltgrid.training.cache import Cache
+from tiltgrid.training.examples import Example, labelled_examples
+from tiltgrid.training.labels import LabelError, read_labels
+from tiltgrid.training.mixture import Mixture
+from tiltgrid.training.trainer import Recipe, Trainer
+
+_REPORT_STEPS = 50
+
+
+def train(recipe: Recipe, out: Path, cache_folder: Path, console: Console) -> None:
+    torch.manual_seed(recipe.seed)
+    network = Network.load(Path(recipe.start)) if recipe.start else Network(ModelConfig())
+    network.config = replace(network.config, name=recipe.name)
+    cache = Cache(cache_folder, network.config)
+    out.mkdir(parents=True, exist_ok=True)
+    trainer = Trainer(network, recipe, cache, out, best_device())
+    labelled = [_examples(Path(path), cache, recipe, console) for path in recipe.labels]
+    if not (recipe.generated or any(labelled)):
+        raise LabelError("There is nothing to train on: no labelled page with text, none generated")
+
+    losses: list[float] = []
+    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
+        task = bar.add_task("Training", total=recipe.steps, completed=trainer.step)
+        for loss in trainer.run(
+            Mixture(labelled, recipe.generated, recipe.real_share, recipe.seed)
+        ):
+            bar.advance(task)
+            losses.append(loss)
+            if trainer.step % _REPORT_STEPS == 0 or trainer.step == recipe.steps:
+                console.print(f"step {trainer.step}: loss {sum(losses) / len(losses):.3f}")
+                losses.clear()
+
+
+def _examples(path: Path, cache: Cache, recipe: Recipe, console: Console) -> list[Example]:
+    examples = []
+    for document in track(read_labels(path), "Reading", console=console, transient=True):
+        try:
+            pages = cache.pages(document, given_text=recipe.given_text)
+        except InputError as error:
+            console.print(f"Left out {document.source}: {error}", markup=False)
+        else:
+            examples += labelled_examples(document.record, pages)
+    console.print(f"{path}: {len(examples)} pages", markup=False)
+    return examples

@@ -1,0 +1,153 @@
+"""How well results match labels."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from difflib import SequenceMatcher
+from typing import Any
+
+from tiltgrid.document.extraction import Cells, Document
+from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
+from tiltgrid.training.labels import Record, accepted
+
+_BOOKED = ("invoice_number", "issue_date", "currency", "seller_name", "iban", "tax_total", "total")
+_LABELLED_CELLS = ("description", "quantity", "unit_price", "amount")
+_SIMILAR = 0.9
+
+
+@dataclass
+class Tally:
+    expected: int = 0
+    found: int = 0
+    right: int = 0
+
+    @property
+    def f1(self) -> float | None:
+        return _percent(2 * self.right, self.expected + self.found)
+
+
+@dataclass(frozen=True)
+class _Judge:
+    exact: bool
+    negated: bool  # labels keep a credit note's printed minus, and results do not
+
+    def agrees(self, name: str, kind: Kind, label: Any, value: str | None) -> bool:
+        if value is None:
+            return label is None
+        return any(self._equal(name, kind, answer, value) for answer in accepted(label))
+
+    def _equal(self, name: str, kind: Kind, answer: str, value: str) -> bool:
+        if kind in (Kind.AMOUNT, Kind.NUMBER):
+            try:
+                wanted, got = Decimal(answer), Decimal(value)
+            except InvalidOperation:
+                return False
+            if self.negated and (kind is Kind.NUMBER or name == "unit_price"):
+                return abs(wanted) == abs(got)
+            return wanted == (-got if self.negated else got)
+        if kind is Kind.ID:
+            return "".join(answer.casefold().split()) == "".join(value.casefold().split())
+        answer, value = _letters(answer), _letters(value)
+        if kind is Kind.TEXT and not self.exact:
+            return SequenceMatcher(None, answer, value, autojunk=False).ratio() >= _SIMILAR
+        return answer == value
+
+
+@dataclass
+class Scores:
+    """`exact` asks for names and addresses letter by letter, instead of 90% alike."""
+
+    exact: bool = False
+    misses: list[str] = field(default_factory=list)
+    _fields: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    _tables: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    _counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, record: Record, documents: Iterable[Document]) -> None:
+        first, *further = list(documents) or [None]
+        credit = record.get("type") == "credit_note"
+        judge = _Judge(self.exact, credit and str(record["fields"].get("total")).startswith("-"))
+        wrong = set(self._add_fields(record, first.fields if first else {}, judge))
+        for table in TABLES.keys() & record.keys():
+            self._add_rows(table, record[table], getattr(first, table, ()), judge)
+
+        kind = first and first.type
+        mistyped = credit != (kind == "credit_note") or "other" in (kind, record.get("type"))
+        approved = bool(first and first.decision == "approved")
+        self._counts.update(
+            documents=1,
+            approved=approved,
+            wrong=(approved and (mistyped or not wrong.isdisjoint(_BOOKED)))
+            + sum(bool(extra and extra.decision == "approved") for extra in further),
+            typed="type" in record,
+            typed_right="type" in record and kind == record["type"],
+        )
+
+    def summary(self) -> dict[str, Any]:
+        counts = self._counts
+        header = Tally(*(sum(vars(t)[key] for t in self._fields.values()) for key in vars(Tally())))
+        return {
+            "documents": counts["documents"],
+            "header_f1": header.f1,
+            "line_f1": self._tables["line_items"].f1,
+            "tax_line_f1": self._tables["tax_lines"].f1,
+            "types_right": f"{counts['typed_right']}/{counts['typed']}",
+            "edit_measure": _percent(counts["cells"] - counts["edits"], counts["cells"]),
+            "approved_pct": _percent(counts["approved"], counts["documents"]),
+            "approved_wrong": int(counts["wrong"]),
+            "field_f1": {name: self._fields[name].f1 for name in sorted(self._fields)},
+        }
+
+    def _add_fields(self, record: Record, cells: Cells, judge: _Judge) -> Iterator[str]:
+        """Yields the fields that are wrong."""
+        for name, label in record["fields"].items():
+            value = cells[name].value if name in cells else None
+            right = judge.agrees(name, HEADER_FIELDS.get(name, Kind.TEXT), label, value)
+            tally = self._fields[name]
+            tally.expected += label is not None
+            tally.found += value is not None
+            tally.right += right and label is not None
+            self._counts.update(cells=label is not None, edits=not right)
+            if not right:
+                document = record.get("id") or record["file"]
+                self.misses.append(f"{document} {name}: expected {label!r}, got {value!r}")
+                yield name
+
+    def _add_rows(
+        self, table: str, labels: list[Record], rows: tuple[Cells, ...], judge: _Judge
+    ) -> None:
+        """Rows are paired best first, and one is right when all its labelled cells are."""
+        pairs = []
+        for i, label in enumerate(labels):
+            for j, row in enumerate(rows):
+                if right := _right_cells(label, row, TABLES[table], judge):
+                    pairs.append((len(label) - right, -right, i, j))
+        open_labels, open_rows = dict(enumerate(labels)), dict(enumerate(rows))
+        mistakes = []
+        for wrong, _, i, j in sorted(pairs):
+            if i in open_labels and j in open_rows:
+                del open_labels[i], open_rows[j]
+                mistakes.append(wrong)
+        tally = self._tables[table]
+        tally.expected += len(labels)
+        tally.found += len(rows)
+        tally.right += mistakes.count(0)
+        if table == "line_items":
+            extra = sum(cell in row for row in open_rows.values() for cell in _LABELLED_CELLS)
+            edits = sum(mistakes) + sum(map(len, open_labels.values())) + extra
+            self._counts.update(cells=sum(map(len, labels)), edits=edits)
+
+
+def _right_cells(label: Record, row: Cells, kinds: Mapping[str, Kind], judge: _Judge) -> int:
+    values = {name: cell.value for name, cell in row.items()}
+    return sum(judge.agrees(n, kinds.get(n, Kind.TEXT), label[n], values.get(n)) for n in label)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _percent(part: int, whole: int) -> float | None:
+    return round(100 * part / whole, 1) if whole else None
