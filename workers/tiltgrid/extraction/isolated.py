@@ -102,13 +102,13 @@ class Extractor:
         killed_for: list[TiltgridError] = []
 
         def watch() -> None:
-            while not answered.wait(0.1):
+            while not (killed_for or answered.wait(0.1)):
                 if abandon():
                     killed_for.append(AbandonedError("The work was stopped before its end"))
                 elif time.monotonic() > deadline:
                     killed_for.append(TimeLimitError(f"The file took more than {seconds:g} s"))
-                if killed_for:
-                    return process.kill()
+            if killed_for:
+                process.kill()
 
         watcher = Thread(target=watch, daemon=True)
         watcher.start()
@@ -150,7 +150,8 @@ def answer_parent() -> None:
         recipe: Recipe = requests.get()
         scorer = recipe.scorer()
     except Exception as error:
-        return answer(TiltgridError(str(error)))
+        answer(TiltgridError(str(error)))
+        return
     answer(None)
     while True:
         try:

@@ -1,0 +1,3 @@
+from tiltgrid.cli.app import app
+
+app()

@@ -1,0 +1,37 @@
+"""The commands. Each imports what it needs only when it runs, so that all of them start fast."""
+
+import sys
+
+import typer
+
+from tiltgrid.cli import demo, evaluate, extract, roles, serve, status, submit, train
+from tiltgrid.cli.formats import printable
+from tiltgrid.document.errors import TiltgridError
+
+commands = typer.Typer(
+    help="Extract invoices and receipts, here or through the service.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    extract.extract,
+    serve.serve,
+    submit.submit,
+    status.status,
+    demo.demo,
+    roles.api,
+    roles.worker,
+    roles.migrate,
+    train.train,
+    evaluate.evaluate,
+):
+    commands.command()(command)
+
+
+def app() -> None:
+    try:
+        commands(prog_name="tiltgrid")
+    except (TiltgridError, OSError) as error:
+        lines = map(printable, str(error).splitlines())
+        sys.exit("error: " + "\n".join(lines))

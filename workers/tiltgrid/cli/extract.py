@@ -1,0 +1,57 @@
+"""tiltgrid extract"""
+
+from collections.abc import Generator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tiltgrid.cli import inputs, results
+from tiltgrid.cli.formats import Format, FormatOption
+from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.document.result import Result, succeeded
+
+NoXml = Annotated[bool, typer.Option("--no-xml", help="Read the pages, not the embedded XML.")]
+
+
+def extract(paths: inputs.Paths, form: FormatOption = Format.TABLE, no_xml: NoXml = False) -> None:
+    """Extract files on all cores of this machine, with no servers."""
+    with closing(_extracted(inputs.files(paths), xml=not no_xml)) as extracted:
+        results.show(extracted, form)
+
+
+def _extracted(files: list[Path], *, xml: bool) -> Generator[Result]:
+    from concurrent.futures import ThreadPoolExecutor
+    from queue import LifoQueue
+    from threading import Event
+
+    from tiltgrid.extraction.isolated import Extractor, Recipe
+    from tiltgrid.settings import Settings
+
+    settings = Settings.load()
+    recipe = Recipe(limits=settings.limits, xml=xml, weights=settings.weights)
+    idle: LifoQueue[Extractor] = LifoQueue()
+    stop = Event()
+
+    def result_of(path: Path) -> Result:
+        extractor = idle.get()
+        try:
+            with path.open("rb") as file:
+                # One byte past the limit is enough for the pipeline to refuse the file.
+                data = file.read(settings.limits.file_mb * 2**20 + 1)
+            return succeeded(inputs.source(path), extractor.extract(data, stop.is_set))
+        except UnavailableError:
+            raise  # Without the models, every file would fail alike.
+        except (TiltgridError, OSError) as error:
+            return inputs.failure(path, error)
+        finally:
+            idle.put(extractor)
+
+    with ExitStack() as stack:
+        for _ in range(settings.workers):
+            idle.put(stack.enter_context(closing(Extractor(recipe))))
+        pool = ThreadPoolExecutor(settings.workers)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        stack.callback(stop.set)
+        yield from pool.map(result_of, files)

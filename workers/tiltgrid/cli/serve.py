@@ -1,0 +1,40 @@
+"""tiltgrid serve"""
+
+import signal
+import sys
+import time
+from typing import Annotated
+
+import typer
+
+from tiltgrid.cli.roles import configured
+from tiltgrid.home import CLIENT_FILE
+
+Port = Annotated[
+    int | None,
+    typer.Option(min=0, max=65535, help="By default the last one used, or 8000, if that is free."),
+]
+
+
+def serve(port: Port = None) -> None:
+    """Run the whole service, with its state under TILTGRID_HOME."""
+    from tiltgrid.stack.service import running
+
+    exit_on_signals()
+    settings = configured()
+    with running(settings, port) as service:
+        print(f"tiltgrid is ready at {service.url}")
+        if service.first_start:
+            print(f"Admin API key: {service.api_key}")
+        print(f"The key for local clients is in {settings.home / CLIENT_FILE}")
+        if service.triton_metrics_url:
+            print(f"Triton's metrics: {service.triton_metrics_url}")
+        sys.stdout.flush()
+        while True:
+            time.sleep(0.5)
+            service.supervisor.restart_the_dead()
+
+
+def exit_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit())

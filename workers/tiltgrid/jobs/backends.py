@@ -1,0 +1,30 @@
+"""The three servers that hold the queue."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from tiltgrid.jobs.broker import Broker
+from tiltgrid.jobs.database import Database
+from tiltgrid.jobs.store import Store
+from tiltgrid.settings import Settings
+
+
+@dataclass(frozen=True)
+class Backends:
+    database: Database
+    store: Store
+    broker: Broker
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        """Nothing connects before its first use."""
+        return cls(
+            Database(settings.required("database_url")),
+            Store(settings),
+            Broker(settings.required("redis_url")),
+        )
+
+    def close(self) -> None:
+        self.database.close()
+        self.store.close()
+        self.broker.close()

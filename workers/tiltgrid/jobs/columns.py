@@ -1,0 +1,22 @@
+"""Column types."""
+
+import re
+
+from sqlalchemy import Dialect, Text, TypeDecorator
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff\uffff]")
+_ESCAPED = re.compile("\uffff([0-9a-f]{4})")
+
+
+class AnyText(TypeDecorator[str]):
+    """Text from outside. Postgres refuses NUL and lone surrogates, so these are stored as the
+    non-character U+FFFF and four hex digits, and read back as they were."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and _UNSTORABLE.sub(lambda found: f"\uffff{ord(found[0]):04x}", value)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)

@@ -1,0 +1,102 @@
+"""One delivery of a job: claim it, extract it, record the outcome."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from threading import Event, Thread
+from typing import TypeVar
+from uuid import UUID, uuid4
+
+import structlog
+from sqlalchemy.orm import Session
+
+from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.extraction.isolated import Extractor
+from tiltgrid.jobs import leases
+from tiltgrid.jobs.database import Database
+from tiltgrid.jobs.leases import Lease
+from tiltgrid.jobs.store import Store
+
+log = structlog.get_logger(__name__)
+
+T = TypeVar("T")
+
+_PAUSE_SECONDS = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Runner:
+    """`must_stop` turns true when the worker is shutting down and can wait no longer."""
+
+    database: Database
+    store: Store
+    extractor: Extractor
+    lease_seconds: float
+    must_stop: Callable[[], bool]
+
+    def run(self, job_id: UUID) -> None:
+        token = uuid4()
+        with structlog.contextvars.bound_contextvars(job_id=str(job_id)):
+            lease = self._commit(lambda s: leases.claim(s, job_id, token, self.lease_seconds))
+            if lease is None:
+                log.debug("job is not waiting")
+                return
+            log.info("job claimed", attempt=lease.attempt)
+            with self._heartbeat(lease) as lost:
+                try:
+                    self._extract(lease, lost)
+                except TiltgridError as error:
+                    self._fail(lease, error)
+                except Exception as error:
+                    log.error("unexpected error", exc_info=error)
+                    self._fail(lease, TiltgridError(f"Unexpected {type(error).__name__}"))
+
+    def _extract(self, lease: Lease, lost: Event) -> None:
+        started = time.monotonic()
+        data = self.store.get(lease.job_id)
+        documents = self.extractor.extract(data, lambda: lost.is_set() or self.must_stop())
+        status = self._commit(lambda session: leases.succeed(session, lease, documents))
+        seconds = round(time.monotonic() - started, 3)
+        log.info(_event(status), documents=len(documents), seconds=seconds)
+
+    def _fail(self, lease: Lease, error: TiltgridError) -> None:
+        status = self._commit(lambda session: leases.fail(session, lease, error))
+        if isinstance(error, UnavailableError):
+            log.warning(_event(status), code=error.code, cause=str(error))
+            time.sleep(_PAUSE_SECONDS)  # The next job would meet the same outage.
+        else:
+            log.warning(_event(status), code=error.code)  # The message may quote the file.
+
+    def _commit(self, change: Callable[[Session], T]) -> T:
+        """Waits for Postgres as long as it takes, so that an outage costs no finished work."""
+        while True:
+            try:
+                with self.database.transaction() as session:
+                    return change(session)
+            except UnavailableError:
+                if self.must_stop():
+                    raise
+                log.warning("waiting for Postgres")
+                time.sleep(_PAUSE_SECONDS)
+
+    @contextmanager
+    def _heartbeat(self, lease: Lease) -> Iterator[Event]:
+        """Renews the lease meanwhile. The event is set if it turns out to be lost."""
+        done, lost = Event(), Event()
+
+        def beat() -> None:
+            while not done.wait(self.lease_seconds / 5):
+                with suppress(UnavailableError), self.database.transaction() as session:
+                    if not leases.renew(session, lease, self.lease_seconds):
+                        lost.set()
+
+        Thread(target=beat, daemon=True).start()
+        try:
+            yield lost
+        finally:
+            done.set()
+
+
+def _event(status: str | None) -> str:
+    return f"job {status}" if status else "lease lost"

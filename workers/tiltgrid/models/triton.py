@@ -1,0 +1,87 @@
+"""BERTgrid on a Triton server, called over gRPC."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from queue import SimpleQueue
+from typing import Any
+
+import numpy as np
+from tritonclient import grpc
+from tritonclient.utils import np_to_triton_dtype
+
+from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.models.bertgrid.tensors import TRAITS, PageInput, PageScores, pack_text
+
+ENSEMBLE = "bertgrid"
+# Begins the error of a page that the network itself failed on; any other error is an outage.
+PAGE_FAULT = "page fault: "
+
+_CHANNEL = [
+    ("grpc.max_send_message_length", -1),
+    ("grpc.max_receive_message_length", -1),
+    ("grpc.max_reconnect_backoff_ms", 2000),  # Two minutes by default, long after a restart.
+    ("grpc.enable_http_proxy", 0),  # Pages are not for a web proxy's eyes.
+]
+_PROBE = PageInput(
+    text=pack_text(["total"]),
+    boxes=np.array([[0, 0, 1, 1]], np.float32),
+    lines=np.zeros(1, np.int32),
+    traits=np.zeros((1, TRAITS), np.float32),
+)
+
+_Reply = SimpleQueue[tuple[Any, Any]]
+
+
+class InferenceError(TiltgridError):
+    code = "inference_failed"
+
+
+class TritonScorer:
+    def __init__(self, url: str, seconds: float) -> None:
+        self._client = grpc.InferenceServerClient(url, channel_args=_CHANNEL)
+        self._seconds = seconds
+        self._model: str | None = None
+
+    @property
+    def model(self) -> str:
+        """The name of the weights that gave the latest scores."""
+        if self._model is None:
+            self.check()
+        return str(self._model)
+
+    def check(self) -> None:
+        """A real inference: Triton calls itself healthy even when a model's process is dead."""
+        self.score([_PROBE])
+
+    def score(self, pages: Sequence[PageInput]) -> list[PageScores]:
+        replies = [self._send(page) for page in pages]  # All at once, so Triton can batch them.
+        return [self._receive(reply) for reply in replies]
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _send(self, page: PageInput) -> _Reply:
+        inputs = [
+            grpc.InferInput(
+                name, [1, *array.shape], np_to_triton_dtype(array.dtype)
+            ).set_data_from_numpy(array[None])
+            for name, array in vars(page).items()
+        ]
+        reply: _Reply = SimpleQueue()
+        self._client.async_infer(
+            ENSEMBLE,
+            inputs,
+            lambda result, error: reply.put((result, error)),
+            client_timeout=self._seconds,
+        )
+        return reply
+
+    def _receive(self, reply: _Reply) -> PageScores:
+        result, error = reply.get()
+        if error:
+            _, is_fault, cause = error.message().partition(PAGE_FAULT)
+            if is_fault:
+                raise InferenceError(f"The network failed on a page: {cause}")
+            raise UnavailableError(f"Triton is unavailable ({error.status()})")
+        self._model = result.as_numpy("model").item().decode()
+        return PageScores(**{f.name: result.as_numpy(f.name)[0] for f in fields(PageScores)})

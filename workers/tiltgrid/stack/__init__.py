@@ -1,0 +1,1 @@
+"""The private servers that `tiltgrid serve` installs, runs and watches."""
