@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal, InvalidOperation
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -133,7 +134,7 @@ class Finder:
     def _filled(self, chain: list[int], label: str) -> list[int]:
         """The chain with the punctuation and misread tokens in it and at its edges."""
         filled = set(chain)
-        for a, b in zip(chain, chain[1:], strict=False):
+        for a, b in pairwise(chain):
             if self.tokens[a].phrase == self.tokens[b].phrase:
                 filled.update(range(a, b))
         for index in sorted(filled):

@@ -1,12 +1,13 @@
 """Line items. Each has one amount; the network's row starts and row boxes say where it ends."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise, product
 
 import numpy as np
 
+from tiltgrid.document.amounts import written
 from tiltgrid.document.extraction import Cell
 from tiltgrid.document.fields import LINE_CELLS
 from tiltgrid.extraction.decoding import prose
@@ -14,6 +15,7 @@ from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence, probability
 from tiltgrid.extraction.decoding.extents import floor_below, grown
 from tiltgrid.extraction.sums import is_product
+from tiltgrid.extraction.values import numbers
 
 _DOUBTFUL = 4.5  # log odds within which the bill's sums may add or drop a row
 _MOST_DOUBTFUL = 10
@@ -122,7 +124,23 @@ def _factors(evidence: Evidence, amount: Candidate, free: list[int]) -> dict[str
     names = ("quantity", "unit_price")
     quantities, prices = ([None, *_cells(evidence, name, free)[:4]] for name in names)
     best = max(product(quantities, prices), key=fit)
+    if best[1] and not best[0]:
+        best = _unglued(evidence, best[1], amount) or best
     return {name: candidate for name, candidate in zip(names, best, strict=True) if candidate}
+
+
+def _unglued(
+    evidence: Evidence, price: Candidate, amount: Candidate
+) -> tuple[Candidate, Candidate] | None:
+    """OCR reads `2 3,50` as `23,50`, which gives itself away by exceeding the amount."""
+    text = evidence.printed(price.tokens)
+    if abs(price.number) <= abs(amount.number):
+        return None
+    for count in filter(str.isdigit, (text[:1], text[:2])):
+        for value in numbers.readings(text[len(count) :], evidence.conventions):
+            if Decimal(count) * value == amount.number:
+                return replace(price, value=str(int(count))), replace(price, value=written(value))
+    return None
 
 
 def _description(evidence: Evidence, free: list[int]) -> Candidate | None:

@@ -1,0 +1,220 @@
+import pytest
+
+from tests.sketches import codes, document, documents, values
+
+HEAD = """
+{seller_name Nordlicht Papier GmbH}
+{seller_address Hafenweg 3}
+{seller_address 20457 Hamburg}
+Rechnung Nr.:{invoice_number R-2041}      Datum {issue_date 14.03.2026}
+"""
+ROWS = """
+{d Toner schwarz}      {q 2}      {p 40,00}      {a 80,00}
+{d Papier A4}          {q 4}       {p 5,00}      {a 20,00}
+"""
+SUMS = """
+Netto                    {net_total,base 100,00}
+MwSt {rate 19}%           {tax_total,tax 19,00}
+Gesamt                   {total 119,00} €
+"""
+BILL = HEAD + ROWS + SUMS
+
+
+def test_a_clean_bill_is_read_whole_and_approved():
+    bill = document(BILL)
+    assert values(bill.fields) == {
+        "invoice_number": "R-2041",
+        "issue_date": "2026-03-14",
+        "currency": "EUR",
+        "seller_name": "Nordlicht Papier GmbH",
+        "seller_address": "Hafenweg 3 20457 Hamburg",
+        "net_total": "100.00",
+        "tax_total": "19.00",
+        "total": "119.00",
+    }
+    assert [values(row) for row in bill.line_items] == [
+        {"description": "Toner schwarz", "quantity": "2", "unit_price": "40.00", "amount": "80.00"},
+        {"description": "Papier A4", "quantity": "4", "unit_price": "5.00", "amount": "20.00"},
+    ]
+    assert [values(row) for row in bill.tax_lines] == [
+        {"rate": "19", "base": "100.00", "amount": "19.00"}
+    ]
+    assert bill.decision == "approved"
+
+
+def test_a_value_inside_a_word_has_its_own_box():
+    box = document(BILL).fields["invoice_number"].box
+    assert (box.x0, box.x1) == pytest.approx((0.13, 0.19))
+
+
+@pytest.mark.parametrize(
+    ("printed", "changed", "reason"),
+    [
+        ("{total 119,00}", "{total 129,00}", "total_does_not_add_up"),
+        ("{a 20,00}", "{a 25,00}", "lines_do_not_add_up"),
+        ("{rate 19}", "{rate 7}", "tax_does_not_match_rate"),
+        ("{tax_total,tax 19,00}", "{tax 18,00}   {tax_total 19,00}", "taxes_do_not_add_up"),
+        ("€", "€   {amount_due 99,00}", "amount_due_does_not_add_up"),
+        ("€", "€\nIBAN {iban DE89 3704 0044 0532 0130 01}", "iban_checksum"),
+        ("€", "€\nIBAN DE89 3704 0044 0532 0130 00", "iban_unsure"),
+        ("€", "€\nUSt-IdNr. {seller_tax_id DE136695977}", "seller_tax_id_checksum"),
+        ("€", "€\nZahlbar bis {due_date 01.03.2026}", "due_before_issue"),
+        ("{invoice_number R-2041}", "{invoice_number=0 R-2041}", "invoice_number_unsure"),
+        ("Datum", "Auftrag {invoice_number=8 7731}   Datum", "invoice_number_unsure"),
+        ("{issue_date 14.03.2026}", "März 2026", "issue_date_missing"),
+        ("{issue_date 14.03.2026}", "{issue_date März 2026}", "issue_date_missing"),
+    ],
+)
+def test_one_fault_holds_the_bill(printed, changed, reason):
+    bill = document(BILL.replace(printed, changed))
+    assert reason in codes(bill)
+    assert bill.decision == "review"
+
+
+def test_a_look_alike_is_held():
+    assert codes(document(BILL, type="other")) == ["not_a_bill"]
+
+
+@pytest.mark.parametrize("caption", ["Gegeben", "Alter Saldo", "Mit Skonto"])
+def test_the_sums_overrule_a_likelier_figure_that_is_not_the_total(caption):
+    bill = document(BILL.replace("{total ", "{total=0 ") + f"{caption}   {{total=2 116,62}}")
+    assert bill.fields["total"].value == "119.00"
+
+
+def test_the_sums_drop_a_carried_sum_and_find_a_faint_row():
+    carried = ROWS.replace("{a 20,00}", "{a=-1 20,00}") + "Übertrag       {a=1 100,00}"
+    bill = document(HEAD + carried, SUMS)
+    assert [row["amount"].value for row in bill.line_items] == ["80.00", "20.00"]
+    assert bill.pages == (1, 2)
+
+
+def test_descriptions_wrap_above_and_below_their_figures():
+    rows = """
+{d^ Wartung der Anlage}
+{d im Nordflügel}        {a 80,00}
+{d mit Ersatzteilen}
+{d^ Anfahrt}
+{d und Abfahrt}          {a 20,00}
+"""
+    assert [row["description"].value for row in document(HEAD + rows + SUMS).line_items] == [
+        "Wartung der Anlage im Nordflügel mit Ersatzteilen",
+        "Anfahrt und Abfahrt",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "quantity", "price"),
+    [
+        ("{q=1 1}    {d Toner}     {q=0 2}     {p 50,00}    {a 100,00}", "2", "50.00"),
+        ("{d Toner}     {p 250,00}    {a 100,00}", "2", "50.00"),
+        ("{d Toner}   {q 1} {p 100,00}    {a 100,00}", "1", "100.00"),
+    ],
+    ids=["position number", "lost space", "space that is no thousands mark"],
+)
+def test_quantity_and_price_are_those_that_give_the_amount(row, quantity, price):
+    [line] = document(f"{HEAD}{row}{SUMS}").line_items
+    assert (line["quantity"].value, line["unit_price"].value) == (quantity, price)
+
+
+@pytest.mark.parametrize(
+    ("printed", "value"),
+    [
+        ("1 234,50", "1234.50"),
+        ("-5,00", "-5.00"),
+        ("−5,00", "-5.00"),
+        ("5,00-", "-5.00"),
+        ("(5,00)", "-5.00"),
+        ("5,00 CR", "-5.00"),
+        ("-€5,00", "-5.00"),
+        ("12, 50", "12.50"),
+    ],
+)
+def test_a_number_is_read_across_its_tokens(printed, value):
+    [line] = document(f"{HEAD}{{d Posten}}      {{a {printed}}}").line_items
+    assert line["amount"].value == value
+
+
+def test_a_dash_between_words_is_no_minus():
+    [line] = document(HEAD + "{d Kaffee} - {a 3,50}").line_items
+    assert line["amount"].value == "3.50"
+
+
+@pytest.mark.parametrize(
+    ("sign", "seen_as"), [("-", "invoice"), ("-", "credit_note"), ("", "credit_note")]
+)
+def test_a_credit_note_has_positive_amounts(sign, seen_as):
+    sketch = BILL
+    for figure in ("40,00", "80,00", "5,00", "20,00", "100,00", "19,00", "119,00"):
+        sketch = sketch.replace(f" {figure}}}", f" {sign}{figure}}}")
+    credit = document(sketch, type=seen_as)
+    assert credit.type == "credit_note"
+    assert values(credit.fields) == values(document(BILL).fields)
+    assert list(map(values, credit.line_items)) == list(map(values, document(BILL).line_items))
+
+
+def test_prices_with_tax_included_add_up_and_the_net_is_marked_as_derived():
+    sums = "Summe EUR    {total 100,00}\ndarin MwSt {rate 19}%   {tax 15,97}"
+    bill = document(HEAD + ROWS + sums, type="receipt")
+    assert (bill.fields["net_total"].value, bill.fields["net_total"].origin) == ("84.03", "derived")
+    assert bill.decision == "approved"
+
+
+def test_tax_rounded_by_line_is_kept_as_printed():
+    bill = document(BILL.replace("19,00", "19,01"))
+    assert bill.fields["tax_total"].value == "19.01"
+    assert bill.decision == "approved"
+
+
+def test_a_prepayment_explains_the_amount_due():
+    bill = document(BILL + "Anzahlung   {prepaid -50,00}\nOffen   {amount_due 69,00}")
+    assert (bill.fields["prepaid"].value, bill.decision) == ("50.00", "approved")
+
+
+@pytest.mark.parametrize(
+    ("other_date", "read", "decision"),
+    [
+        ("", None, "review"),
+        ("25/04/2026", "2026-04-03", "approved"),
+        ("04/25/2026", "2026-03-04", "approved"),
+    ],
+)
+def test_an_open_day_order_holds_the_bill(other_date, read, decision):
+    sketch = f"""
+{{seller_name Lumen Works}}     No. {{invoice_number 5512}}
+{{issue_date 03/04/2026}}       {other_date}
+{{d Lamp}}    {{a 10.00}}
+{{total 10.00}} EUR
+"""
+    bill = document(sketch)
+    assert bill.decision == decision
+    assert read in (None, bill.fields["issue_date"].value)
+
+
+def test_a_bare_dollar_without_a_country_is_no_currency():
+    bill = document("{seller_name Lumen Works}\n${total 10.00}")
+    assert "currency" not in bill.fields
+    assert "currency_missing" in codes(bill)
+
+
+def test_an_iban_is_read_to_its_end_across_a_line_break():
+    bill = document(BILL + "IBAN {iban DE89 3704 0044}\n{iban=-2 0532 0130 00}")
+    assert bill.fields["iban"].value == "DE89370400440532013000"
+
+
+def test_a_stack_of_bills_comes_out_as_several_documents():
+    second = BILL.replace("R-2041", "R-2042")
+    found = documents(HEAD + ROWS, SUMS, second, first_pages=(1, 3))
+    assert [(d.pages, d.fields["invoice_number"].value) for d in found] == [
+        ((1, 2), "R-2041"),
+        ((3,), "R-2042"),
+    ]
+
+
+def test_a_copy_in_the_same_file_is_no_second_bill():
+    [bill] = documents(BILL, BILL, first_pages=(1, 2))
+    assert (bill.pages, len(bill.line_items), bill.decision) == ((1, 2), 2, "approved")
+
+
+def test_a_repeated_letterhead_does_not_split_a_bill():
+    [bill] = documents(HEAD + ROWS, HEAD + SUMS, first_pages=(1, 2))
+    assert (bill.pages, bill.decision) == ((1, 2), "approved")

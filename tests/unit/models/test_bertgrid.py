@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.sketches import page_of
+from tiltgrid.extraction.inputs import page_input
+from tiltgrid.models.bertgrid import batching, encoder, stages
+from tiltgrid.models.bertgrid.grid import Painter
+from tiltgrid.models.weights import ModelConfig, WeightsError
+from tiltgrid.reading.tokens import tokenise
+
+
+def arrays(text):
+    page = page_of(text)
+    return vars(page_input(tokenise([page])[0], page.aspect))
+
+
+@pytest.fixture(scope="module")
+def bert():
+    return stages.EncoderStage()
+
+
+@settings(derandomize=True, database=None)
+@given(st.integers(0, 20_000))
+def test_windows_keep_every_piece_once_and_fit_bert(pieces):
+    windows = list(encoder.windows(pieces))
+    assert [piece for window in windows for piece in window.kept] == list(range(pieces))
+    assert all(len(seen) <= 510 and set(kept) <= set(seen) for seen, kept in windows)
+
+
+def test_the_end_of_a_long_page_is_encoded(bert):
+    filler = "\n".join(f"Position {n} Schraubenzieher verchromt {n},50" for n in range(50))
+    total, tax = (bert([arrays(f"{filler}\n{end}")])[0]["vectors"] for end in ("total", "taxes"))
+    assert np.abs(total).sum(1).all()
+    assert np.abs(total[-1] - tax[-1]).max() > 0.1
+
+
+def test_a_page_scores_the_same_alone_and_padded_as_on_a_gpu(bert, monkeypatch):
+    grid = stages.GridStage()
+    pages = [arrays("Invoice 12\nTotal 3.50"), arrays("\n".join(["Paper A4   2   5.00"] * 13))]
+
+    def scores():
+        return grid([page | more for page, more in zip(pages, bert(pages), strict=True)])
+
+    alone = scores()
+    for module in (encoder, stages):
+        monkeypatch.setattr(module, "groups", lambda n, _: batching.groups(n, torch.device("cuda")))
+    for one, padded in zip(alone, scores(), strict=True):
+        for name in one:
+            np.testing.assert_allclose(padded[name], one[name], atol=2e-3)
+
+
+def test_a_vector_is_painted_inside_its_box_and_nowhere_else():
+    boxes = torch.tensor([[[0.3, 0, 0.6, 0.1]]])
+    painter = Painter(boxes, torch.tensor([[2]]), torch.tensor([[True]]), columns=8)
+    assert painter.paint(torch.ones(1, 1, 1))[0, ..., 0].nonzero().tolist() == [
+        [2, 2],
+        [2, 3],
+        [2, 4],
+    ]
+
+
+def test_a_folder_without_weights_is_named(tmp_path):
+    with pytest.raises(WeightsError, match=tmp_path.name):
+        ModelConfig.load(tmp_path)
