@@ -1,0 +1,5 @@
+"""Made-up bills whose words carry their labels."""
+
+from tiltgrid.training.synth.generator import generate
+
+__all__ = ["generate"]

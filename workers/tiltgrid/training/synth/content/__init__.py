@@ -1,0 +1,1 @@
+"""What a bill says, before it is laid out."""

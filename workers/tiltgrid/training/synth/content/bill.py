@@ -1,0 +1,138 @@
+"""The facts of one bill."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+
+from tiltgrid.document.extraction import DocumentType
+from tiltgrid.training.synth.content.items import ONE, TRADES, ZERO, Item, cents, make_items
+from tiltgrid.training.synth.content.parties import Party, make_party
+from tiltgrid.training.synth.content.phrasebook import Phrasebook, countries
+from tiltgrid.training.synth.content.sums import Sums, add_up
+
+_FORMS = {
+    "invoice": 62,
+    "credit_note": 5,
+    "receipt": 28,
+    "offer": 3,
+    "delivery_note": 1,
+    "reminder": 1,
+}
+_INVOICE_TRADES = {"goods": 36, "services": 38, "subscription": 11, "hotel": 11, "utility": 4}
+_RECEIPT_TRADES = {"restaurant": 48, "shop": 30, "ticket": 16, "fuel": 6}
+_ROW_COUNTS = {1: 24, 2: 24, 3: 22, 4: 13, 5: 9, 6: 5, 8: 3}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bill:
+    """`form` is finer than `type`: it tells the look-alikes apart. A `long` bill turns a page."""
+
+    form: str
+    trade: str
+    long: bool
+    number: str
+    issued: date
+    days_to_pay: int
+    seller: Party
+    buyer: Party
+    items: tuple[Item, ...]
+    sums: Sums
+    prepaid: Decimal
+
+    @property
+    def type(self) -> DocumentType:
+        match self.form:
+            case "invoice" | "credit_note" | "receipt":
+                return self.form
+        return "other"
+
+    @property
+    def due(self) -> Decimal:
+        return self.sums.total - self.prepaid
+
+
+def make_bill(book: Phrasebook) -> Bill:
+    dice = book.dice
+    form = dice.weighted(_FORMS)
+    if form in ("invoice", "receipt"):
+        trade = dice.weighted(_RECEIPT_TRADES if form == "receipt" else _INVOICE_TRADES)
+    else:
+        trade = "goods" if form == "delivery_note" else dice.one("goods", "services")
+    long = form != "receipt" and dice.chance(0.11)
+    count = dice.randint(5, 15) if long else dice.weighted(_ROW_COUNTS) + 2 * (trade == "hotel")
+    issued = date(2008, 1, 1) + timedelta(int(7800 * dice.random() ** 0.6))
+    levies, rates = _taxes(book, form)
+    items = make_items(book, trade, count, rates, issued)
+    sums = _sums(book, form, trade, items, levies)
+    freelance = trade == "services" and dice.chance(0.22)
+    home = _buyers_book(book)
+    return Bill(
+        form=form,
+        trade=trade,
+        long=long,
+        number=make_number(
+            book, "till_number_form" if form == "receipt" else "number_form", issued
+        ),
+        issued=issued,
+        days_to_pay=dice.one(7, 10, 14, 14, 15, 21, 30, 30, 30, 45, 60),
+        seller=make_party(book, "person" if freelance else TRADES[trade].sellers),
+        buyer=make_party(
+            home, "person" if dice.chance(0.27) else "company", abroad=home is not book
+        ),
+        items=items,
+        sums=sums,
+        prepaid=_prepaid(book, trade, sums.total) if form == "invoice" else ZERO,
+    )
+
+
+def make_number(book: Phrasebook, key: str, day: date) -> str:
+    form = book.expand(book.dice.choice(book.entries[key]))
+    return book.dice.pattern(
+        form.format(Y=day.year, y=f"{day:%y}", z=(day.year + 1) % 100, m=f"{day:%m}", d=f"{day:%d}")
+    )
+
+
+def _buyers_book(book: Phrasebook) -> Phrasebook:
+    if book.dice.chance(0.86):
+        return book
+    return Phrasebook(book.dice, book.language, book.dice.choice(list(countries())))
+
+
+def _taxes(book: Phrasebook, form: str) -> tuple[list[tuple[str, Decimal]], list[Decimal]]:
+    dice = book.dice
+    if book.share("untaxed_share") and (form != "receipt" or dice.chance(0.5)):
+        return [(book["tax"], ONE)] * dice.chance(0.3), [ZERO]
+    if "split_tax" in book and dice.chance(0.6):
+        parts = [part.split(">") for part in book["split_tax"].split("+")]
+        whole = sum((Decimal(rate) for _, rate in parts), ZERO)
+        return [(name, Decimal(rate) / whole) for name, rate in parts], [whole]
+    count = dice.one(2, 2, 3) if book.share("mixed_rates_share") else 1
+    return [(book["tax"], ONE)], [Decimal(book["rates"]) for _ in range(count)]
+
+
+def _sums(
+    book: Phrasebook,
+    form: str,
+    trade: str,
+    items: tuple[Item, ...],
+    levies: list[tuple[str, Decimal]],
+) -> Sums:
+    dice = book.dice
+    retail = form == "receipt" or trade == "hotel" or dice.chance(0.13)
+    taxed_alike = sum((item.amount for item in items if item.rate == items[0].rate), ZERO)
+    discount = cents(taxed_alike * dice.one(2, 3, 5, 10, 10, 15, 20) / 100)
+    shipping = Decimal(dice.one("4.90", "5", "6.95", "10", "12.50", "15", "25", "3.99", "49"))
+    return add_up(
+        items,
+        levies,
+        inclusive=retail and book.share("inclusive_share"),
+        discount=discount if dice.chance(0.1) and trade != "hotel" else ZERO,
+        shipping=shipping if trade == "goods" and dice.chance(0.22) else ZERO,
+        coin=Decimal(book["coin"]) if "coin" in book and dice.chance(0.25) else None,
+    )
+
+
+def _prepaid(book: Phrasebook, trade: str, total: Decimal) -> Decimal:
+    if book.dice.chance(0.7 if trade == "hotel" else 0.08):
+        return total
+    return cents(total * book.dice.one(10, 25, 30, 50) / 100) if book.dice.chance(0.07) else ZERO

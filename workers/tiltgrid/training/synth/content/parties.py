@@ -1,0 +1,65 @@
+"""Sellers and buyers."""
+
+from dataclasses import dataclass
+from unicodedata import normalize
+
+from tiltgrid.training.synth.content.identifiers import grouped, make_iban, make_tax_id
+from tiltgrid.training.synth.content.phrasebook import Phrasebook
+
+
+@dataclass(frozen=True, kw_only=True)
+class Party:
+    """`brand` is the name without its legal form; numbers are spaced as they are printed."""
+
+    name: str
+    brand: str
+    private: bool
+    address: tuple[str, ...]
+    domain: str
+    tax_id: str | None
+    tax_number: str | None
+    iban: str | None
+
+
+def make_party(book: Phrasebook, names: str, *, abroad: bool = False) -> Party:
+    """`names` is the entry that names it: `company`, `person`, `hotel` and so on."""
+    dice = book.dice
+    brand = book[names]
+    private = names == "person"
+    name = brand if private or dice.chance(0.25) else f"{brand}{book['legal_form']}"
+    letters = "".join(c for c in normalize("NFKD", brand.lower()) if c.isascii() and c.isalnum())
+    iban = make_iban(book) if "account_form" in book and book.share("iban_share") else None
+    return Party(
+        name=name,
+        brand=brand,
+        private=private,
+        address=make_address(book, abroad=abroad),
+        domain=f"{letters[:14]}.{book['domain']}",
+        tax_id=_spaced(book, make_tax_id(book)) if book.share("tax_id_share") else None,
+        tax_number=book["tax_number_form"] if "tax_number_form" in book else None,
+        iban=iban and (grouped(iban, 4) if dice.chance(0.65) else iban),
+    )
+
+
+def make_address(book: Phrasebook, *, abroad: bool = False) -> tuple[str, ...]:
+    lines = book["demo_address" if book.dice.chance(0.06) else "address"].split("\n")
+    if book.dice.chance(0.8 if abroad else 0.27):
+        if book.dice.chance(0.25):
+            lines[-1] += f", {book['country']}"
+        else:
+            lines.append(book["country"])
+    return tuple(lines)
+
+
+def _spaced(book: Phrasebook, number: str) -> str:
+    if not (number[:2].isalpha() and number.isalnum()):
+        return number
+    prefix, rest = number[:2], number[2:]
+    return book.dice.weighted(
+        {
+            number: 14,
+            f"{prefix} {rest}": 3,
+            f"{prefix} {grouped(rest, 3)}": 3,
+            f"{prefix}-{rest}": 1,
+        }
+    )

@@ -1,0 +1,91 @@
+"""A language's and a country's phrases, from the files in `data/`.
+
+An entry is a list of choices parted by `|`, the commoner first. In a choice, `{@key}` is another
+entry, `{~name}` a Faker provider, `{=##}` a pattern of `Dice.pattern`, and `{name}` a value of the
+bill. `>` parts a caption from its value.
+"""
+
+import re
+import tomllib
+from collections import ChainMap
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from faker import Faker
+
+from tiltgrid.training.synth.dice import Dice
+
+Entries = dict[str, tuple[str, ...]]
+
+_GENERATED = re.compile(r"\{([@~=])([^{}]+)\}")
+LANGUAGES = {"en": 40, "de": 25, "fr": 8, "es": 7, "pl": 5, "pt": 5, "nl": 5, "it": 5}
+
+
+def _read(name: str) -> dict[str, Any]:
+    path = files("tiltgrid.training.synth") / "data" / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def _choices(table: dict[str, str]) -> Entries:
+    return {key: tuple(entry.split("|")) for key, entry in table.items()}
+
+
+@cache
+def entries(name: str) -> Entries:
+    return _choices(_read(name))
+
+
+@cache
+def countries() -> dict[str, Entries]:
+    return {code: _choices(table) for code, table in _read("countries").items()}
+
+
+@cache
+def _faker(locale: str) -> Faker:
+    return Faker(locale, use_weighting=False)
+
+
+class Phrasebook:
+    def __init__(self, dice: Dice, language: str, country: str) -> None:
+        self.dice, self.language, self.country = dice, language, country
+        own, spoken = countries()[country], entries(language)
+        # A seller who writes in a foreign language uses its captions, not those of home.
+        first = (own, spoken) if own["language"] == (language,) else (spoken, own)
+        self.entries = ChainMap(*first, entries("common"), entries("en"))
+        self._faker = _faker(own["locale"][0])
+        self._faker.seed_instance(dice.getrandbits(32))
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.entries
+
+    def __getitem__(self, key: str) -> str:
+        return self.expand(self.dice.favour(self.entries[key]))
+
+    def share(self, key: str) -> bool:
+        """True as often as the entry says."""
+        return self.dice.chance(float(self[key]))
+
+    def expand(self, phrase: str) -> str:
+        """With everything filled in but the bill's values."""
+        return _GENERATED.sub(self._generate, phrase) if "{" in phrase else phrase
+
+    def _generate(self, match: re.Match[str]) -> str:
+        kind, name = match.groups()
+        if kind == "@":
+            return self[name]
+        if kind == "=":
+            return self.dice.pattern(name)
+        made = " ".join(str(getattr(self._faker, name.lower())()).split())
+        return made[:1].upper() + made[1:] if name[0].isupper() else made
+
+
+def choose_phrasebook(dice: Dice) -> Phrasebook:
+    language = dice.weighted(LANGUAGES)
+    abroad = language == "en" and dice.chance(0.14)
+    weights = {
+        code: float(country["weight"][0])
+        for code, country in countries().items()
+        if abroad != (country["language"] == (language,))
+    }
+    return Phrasebook(dice, language, dice.weighted(weights))

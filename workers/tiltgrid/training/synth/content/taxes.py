@@ -1,0 +1,86 @@
+"""A bill's taxes in words and as a table, for invoices and till slips alike."""
+
+from tiltgrid.training.synth.content.items import ZERO
+from tiltgrid.training.synth.content.wording import Pair, Wording
+from tiltgrid.training.synth.text import Text, tagged
+
+_COLUMN_ORDERS = (
+    ("rate", "base", "amount", "gross"),
+    ("rate", "base", "amount"),
+    ("base", "rate", "amount"),
+    ("rate", "amount", "base", "gross"),
+    ("base", "rate", "amount", "gross"),
+    ("rate", "gross", "base", "amount"),
+    ("rate", "gross", "amount"),
+    ("rate", "amount", "base"),
+    ("rate", "amount"),
+)
+_HEADS = {"rate": "col_rate", "base": "col_base", "amount": "col_tax", "gross": "col_gross"}
+
+
+def tax_pairs(wording: Wording, *, symbol: bool) -> list[Pair]:
+    """A caption such as `VAT 19%` and an amount for each rate, or a bare `Tax` for the only one."""
+    sums, dice = wording.bill.sums, wording.dice
+    if not sums.taxes:
+        return []
+    if len(sums.taxes) == 1 and wording.book.share("bare_tax_share"):
+        caption = wording.say("tax_total_included" if sums.inclusive else "tax_total")
+        return [(caption, wording.money(sums.tax, "tax_total", symbol=symbol))]
+    key = "tax_included" if sums.inclusive else "tax_line"
+    phrase = wording.book["tax_on" if dice.chance(0.1 + 0.15 * (len(sums.taxes) > 1)) else key]
+    pairs = []
+    for row, line in enumerate(sums.taxes):
+        cells = _cells(wording, row, symbol=symbol)
+        caption = wording.fill(
+            phrase, tax=tagged(line.name), rate=cells["rate"], base=cells["base"]
+        )
+        pairs.append((caption, cells["amount"]))
+    if len(pairs) > 1 and dice.chance(0.3):
+        pairs.append((wording.say("tax_sum"), wording.money(sums.tax, "tax_total", symbol=symbol)))
+    return pairs
+
+
+def tax_table(wording: Wording, *, symbol: bool, letters: str = "") -> list[list[Text]]:
+    """A head and a row a rate, perhaps with their sum. `letters` name the rates on a till slip."""
+    sums, dice = wording.bill.sums, wording.dice
+    order = dice.favour(_COLUMN_ORDERS)
+    shared_base = len({line.name for line in sums.taxes}) > 1
+    order = tuple(key for key in order if key != "gross" or not shared_base)
+    rows = [[wording.say(_HEADS[key]) for key in order]]
+    named, sign, gap = dice.chance(0.25), dice.chance(0.8), dice.one(" ", "=", ": ", " = ")
+    for row, line in enumerate(sums.taxes):
+        cells = _cells(wording, row, symbol=symbol, sign=sign)
+        if letters:
+            cells["rate"] = letters[row] + gap + cells["rate"]
+        elif named or shared_base:
+            cells["rate"] = f"{line.name} " + cells["rate"]
+        rows.append([cells[key] for key in order])
+    if order[0] == "rate" and dice.chance(0.6 if len(sums.taxes) > 1 else 0.2):
+        totals = {
+            "rate": wording.say("sum"),
+            "base": wording.money(sums.net, "net_total", symbol=symbol),
+            "amount": wording.money(sums.tax, "tax_total", symbol=symbol),
+            "gross": wording.money(
+                sums.net + sums.tax, *["total"] * (sums.rounding == ZERO), symbol=symbol
+            ),
+        }
+        rows.append([totals[key] for key in order])
+    return rows
+
+
+def _cells(wording: Wording, row: int, *, symbol: bool, sign: bool = True) -> dict[str, Text]:
+    sums = wording.bill.sums
+    line, only = sums.taxes[row], len(sums.taxes) == 1
+
+    return {
+        "rate": wording.notation.rate(line.rate, "tax_lines.rate", row=row, sign=sign),
+        "base": wording.money(
+            line.base, "tax_lines.base", *["net_total"] * only, row=row, symbol=symbol
+        ),
+        "amount": wording.money(
+            line.amount, "tax_lines.amount", *["tax_total"] * only, row=row, symbol=symbol
+        ),
+        "gross": wording.money(
+            line.base + line.amount, *["total"] * (only and not sums.rounding), symbol=symbol
+        ),
+    }

@@ -1,0 +1,1 @@
+"""Bills on full pages, composed from independent parts."""

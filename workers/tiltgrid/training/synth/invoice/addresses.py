@@ -1,0 +1,133 @@
+"""The blocks that name the seller, the buyer and the place of delivery."""
+
+from tiltgrid.training.synth.blocks import LEFT, Block, beside, paragraph, stack
+from tiltgrid.training.synth.content.parties import make_address
+from tiltgrid.training.synth.content.wording import Pair, Wording
+from tiltgrid.training.synth.invoice.look import Look
+from tiltgrid.training.synth.text import Tag, Text, join, tagged
+
+
+class Addresses:
+    """The blocks of one bill share a form, so that only captions and places tell them apart."""
+
+    def __init__(self, wording: Wording, look: Look) -> None:
+        self.wording, self.look, dice = wording, look, wording.dice
+        self.dice = dice
+        self.form = dice.weighted({"plain": 22, "hanging": 2, "listed": 1.5})
+        self.joint = dice.weighted({"\n": 8, ", ": 2})
+        self.name_font = dice.one(look.font, look.strong, look.strong.times(1.15))
+        self.caption_font = dice.one(look.strong, look.small, look.strong.times(1.1))
+        self.caption_gap = look.font.size * dice.one(0, 0, 0.4, 1)
+        self.boxed, self.capitals = dice.chance(0.1), dice.chance(0.08)
+        self.tax_ids = dice.chance(0.6)
+
+    def seller(self, width: float, align: float, *, captioned: bool, named: bool = True) -> Block:
+        wording, dice = self.wording, self.dice
+        seller = wording.bill.seller
+        details = contacts(wording, dice.one(0, 1, 1, 2, 2, 3))
+        if self.tax_ids:
+            numbers = wording.tax_numbers(seller, "seller")
+            details = numbers + details if dice.chance(0.5) else details + numbers
+            details += wording.pairs("register", dice.chance(0.2))
+        if seller.iban and dice.chance(0.08):
+            details.append((wording.say("iban"), wording.value("iban")))
+        owner = dice.chance(0.1) and not seller.private
+        return self._block(
+            wording.say("seller") if captioned else Text(),
+            wording.value("seller_name") if named else Text(),
+            wording.say("person") if owner else Text(),
+            wording.address(seller.address, "seller_address", self.joint),
+            details,
+            (width, align),
+            None if captioned else dice.one(1, 1, 1.3, 1.6, 2),
+        )
+
+    def buyer(self, width: float, align: float, *, captioned: bool) -> Block:
+        wording, dice = self.wording, self.dice
+        buyer = wording.bill.buyer
+        details: list[Pair] = []
+        if captioned and dice.chance(0.35):
+            mail = tagged(f"{wording.book['mailbox']}@{buyer.domain}")
+            details = dice.sample([(Text(), mail), (wording.say("phone"), wording.say("dial"))], 1)
+        if not buyer.private and dice.chance(0.65 if self.tax_ids and captioned else 0.12):
+            details += wording.tax_numbers(buyer, "buyer")
+        if dice.chance(0.05):
+            details.append((wording.say("customer_number"), wording.value("customer_number")))
+        name, person = wording.value("buyer_name"), Text()
+        if buyer.private and dice.chance(0.2):
+            name = wording.say("salutation") + dice.one(" ", "\n") + name
+        elif not buyer.private and dice.chance(0.35):
+            person = wording.say("attention")
+            if dice.chance(0.3):
+                name, person = person, name
+        address = wording.address(buyer.address, "buyer_address", self.joint)
+        caption = wording.say("buyer") if captioned else Text()
+        shown = address if dice.chance(0.95) else Text()
+        return self._block(caption, name, person, shown, details, (width, align))
+
+    def delivery(self, width: float, align: float) -> Block:
+        wording = self.wording
+        same = self.dice.chance(0.5)
+        lines = wording.bill.buyer.address if same else make_address(wording.book)
+        name = tagged(wording.bill.buyer.name) if self.dice.chance(0.6) else wording.say("person")
+        address = wording.address(lines, "shipping_address", self.joint)
+        return self._block(wording.say("ship_to"), name, Text(), address, [], (width, align))
+
+    def sender_line(self) -> Text:
+        wording, separator = self.wording, self.look.separator
+        address = wording.address(wording.bill.seller.address, "seller_address", separator)
+        return wording.value("seller_name") + separator + address
+
+    def logo(self, width: float, align: float) -> Block:
+        wording, dice, look = self.wording, self.dice, self.look
+        seller = wording.bill.seller
+        name = tagged(dice.one(seller.brand, seller.brand, seller.name), Tag("seller_name"))
+        font = look.strong._replace(size=dice.uniform(13, 30), leading=1.1)
+        parts = [paragraph(name.upper() if dice.chance(0.35) else name, font, width, align)]
+        if dice.chance(0.25):
+            parts.append(paragraph(wording.say("slogan"), look.small, width, align))
+        return stack(parts, 2, align)
+
+    def _block(
+        self,
+        caption: Text,
+        name: Text,
+        second: Text,
+        address: Text,
+        details: list[Pair],
+        room: tuple[float, float],
+        enlarged: float | None = None,
+    ) -> Block:
+        look, wording, (width, align) = self.look, self.wording, room
+        if self.capitals:
+            name, second, address = name.upper(), second.upper(), address.upper()
+        head = paragraph(look.caption(caption), self.caption_font)
+        if self.form == "listed" and caption:
+            pairs = [(wording.say("name_caption"), join("\n", [name, second]))] * bool(name)
+            pairs += [(wording.say("address_caption"), address)] * bool(address)
+            return stack([head, look.listing(pairs + details, width)], self.caption_gap)
+        hanging = self.form == "hanging" and bool(caption)
+        align = LEFT if hanging else align
+        rest = join("\n", [second, address, look.lines(details)])
+        body = stack(
+            [
+                paragraph(name, self.name_font.times(enlarged or 1), width, align),
+                paragraph(rest, look.font, width, align),
+            ],
+            align=align,
+        )
+        if hanging:
+            return beside([head, body], look.font.size)
+        block = stack([head, body], self.caption_gap, align)
+        return block.padded(6, 5).inked("frame") if self.boxed and caption else block
+
+
+def contacts(wording: Wording, count: int) -> list[Pair]:
+    dice = wording.dice
+    captioned = dice.chance(0.55)
+    ways = [
+        (wording.say("phone") if captioned or dice.chance(0.4) else Text(), wording.say("dial")),
+        (wording.say("mail") if captioned else Text(), wording.value("email")),
+        dice.one((Text(), wording.value("web")), (wording.say("fax"), wording.say("dial"))),
+    ]
+    return [ways[index] for index in sorted(dice.sample(range(3), count))]

@@ -1,0 +1,130 @@
+"""Which columns an item table has, and what stands in them."""
+
+from decimal import Decimal
+
+from tiltgrid.training.synth.content.items import Item, cents
+from tiltgrid.training.synth.content.wording import Wording
+from tiltgrid.training.synth.invoice.look import Look
+from tiltgrid.training.synth.text import HARD_SPACE, Tag, Text, tagged
+
+
+class Columns:
+    def __init__(self, wording: Wording, look: Look) -> None:
+        self.wording, self.look, dice = wording, look, wording.dice
+        self.keys = _choose(wording)
+        self._unit_attached = "unit" not in self.keys and dice.chance(0.2)
+        self._times = dice.one("x", f"{HARD_SPACE}x", "×") if dice.chance(0.05) else ""
+        self._position = dice.weighted({"{}": 12, "{}.": 3, "{:02}": 1, "{:03}": 1, "{}0": 1})
+        self._rate_sign = dice.chance(0.75)
+        self._negative_quantity = wording.sign < 0 and "quantity" in self.keys and dice.chance(0.5)
+        self._other = wording.book.dice.choice(wording.book.entries["col_other"]).split(">")
+        self._currency_in_head = not look.symbol_in_rows and dice.chance(0.4)
+
+    def head(self, key: str) -> Text:
+        wording, dice = self.wording, self.wording.dice
+        if key == "other":
+            return tagged(self._other[0])
+        entry = f"col_{key}"
+        if key == "amount" and "gross" in self.keys:
+            entry = "col_net"
+        elif key == "amount" and "payment" in self.keys:
+            entry = "col_charge"
+        elif key == "amount" and dice.chance(0.2):
+            entry = "col_gross" if wording.bill.sums.inclusive else "col_net"
+        elif key == "quantity" and wording.bill.trade == "services" and dice.chance(0.3):
+            entry = "col_hours"
+        head = wording.say(entry)
+        if self._currency_in_head and key in ("price", "amount", "gross"):
+            head += " " + wording.say("currency_note")
+        return self.look.caption(head, colon=False)
+
+    def cell(self, key: str, row: int, item: Item) -> Text:
+        wording, notation = self.wording, self.wording.notation
+
+        def money(amount: Decimal, *names: str) -> Text:
+            return wording.money(amount, *names, row=row, symbol=self.look.symbol_in_rows)
+
+        match key:
+            case "position":
+                return tagged(self._position.format(row + 1))
+            case "code":
+                return tagged(item.code, Tag("line_items.product_code", row))
+            case "date":
+                return notation.date(item.day, short=True)
+            case "quantity":
+                count = notation.quantity(item.quantity * (-1) ** self._negative_quantity, row)
+                if self._unit_attached:
+                    return count + HARD_SPACE + self.cell("unit", row, item)
+                return count + self._times
+            case "unit":
+                return tagged(item.unit, Tag("line_items.unit", row))
+            case "price":
+                return money(item.price * (-1) ** self._negative_quantity, "line_items.unit_price")
+            case "discount":
+                shown = item.discount or self._rate_sign
+                return (
+                    notation.rate(item.discount, "line_items.discount", row=row)
+                    if shown
+                    else Text()
+                )
+            case "rate":
+                return notation.rate(
+                    item.rate, "line_items.tax_rate", row=row, sign=self._rate_sign
+                )
+            case "tax":
+                return money(self._tax(item), "line_items.tax_amount")
+            case "amount":
+                return money(item.amount, "line_items.amount")
+            case "gross":
+                return money(item.amount + self._tax(item))
+            case "other":
+                return wording.fill(wording.book.expand(self._other[1]))
+        return Text()
+
+    def _tax(self, item: Item) -> Decimal:
+        whole = 100 + item.rate if self.wording.bill.sums.inclusive else 100
+        return cents(item.amount * item.rate / whole)
+
+
+def _choose(wording: Wording) -> list[str]:
+    bill, dice = wording.bill, wording.dice
+    stay, taxed = bill.trade == "hotel", bool(bill.sums.taxes)
+    single = all(item.quantity == 1 for item in bill.items)
+    bare = single and dice.chance(0.7 if stay else 0.35)
+    detailed = taxed and wording.book.share("tax_columns_share")
+    shares = {
+        "position": 0.05 if stay else float(wording.book["position_share"]),
+        "date": 0.92 if stay else 0.14 * (bill.trade == "services"),
+        "code": 0.42 if bill.trade == "goods" else 0.06,
+        "description": 1,
+        "other": 0.25 if stay else 0.07,
+        "quantity": 0 if bare else 0.9 if single else 0.99,
+        "unit": 0 if bare or stay else 0.22,
+        "price": 0 if bare else 0.93,
+        "discount": 1 if any(item.discount for item in bill.items) else 0.03 * (not bare),
+        "rate": taxed * (0.85 if detailed or len({i.rate for i in bill.items}) > 1 else 0.2),
+        "tax": 0.75 if detailed else 0.04 * taxed,
+        "amount": 1,
+        "gross": 0.85 * (detailed and not bill.sums.inclusive),
+        "payment": 0.7 * stay,
+    }
+    keys = [key for key, share in shares.items() if dice.chance(share)]
+
+    def move(key: str, before: str, share: float) -> None:
+        if key in keys and before in keys and dice.chance(share):
+            keys.remove(key)
+            keys.insert(keys.index(before), key)
+
+    move("quantity", dice.one("description", "description", "code"), 0.24)
+    move("price", "quantity", 0.16 * (keys.index("description") < len(keys) - 3 or len(keys) < 5))
+    move("unit", "quantity", 0.2)
+    move("description", "code", 0.2)
+    move("amount", "rate", 0.8 if "gross" in keys else 0.25)
+    move("amount", "tax", float("gross" in keys and "amount" in keys[keys.index("gross") - 1 :]))
+    move("rate", dice.one("price", "quantity"), 0.12)
+    if "price" in keys and keys.index("price") < keys.index("description"):
+        move("description", "price", 1)
+    if bill.form == "delivery_note":
+        priced = {"price", "discount", "rate", "tax", "amount", "gross"}
+        return [key for key in keys if key not in priced]
+    return keys

@@ -1,0 +1,84 @@
+"""Payment details, notes and the small print at the foot of a page."""
+
+from tiltgrid.training.synth.blocks import CENTRE, LEFT, Block, paragraph, spaced, stack
+from tiltgrid.training.synth.content.identifiers import grouped, make_iban
+from tiltgrid.training.synth.content.wording import Pair, Wording
+from tiltgrid.training.synth.invoice.addresses import contacts
+from tiltgrid.training.synth.invoice.look import Look
+from tiltgrid.training.synth.text import Tag, Text, join, tagged
+
+
+def bank_details(wording: Wording, *, full: bool) -> list[Pair]:
+    dice, iban = wording.dice, wording.value("iban")
+    pairs = [(wording.say("bank") if full or dice.chance(0.3) else Text(), wording.value("bank"))]
+    pairs = pairs * dice.chance(0.7)
+    if full and dice.chance(0.4):
+        pairs.insert(dice.one(0, 1), (wording.say("holder"), wording.value("seller_name")))
+    if not iban or dice.chance(0.12):
+        pairs += wording.pairs("account_facts", 2)
+    if iban:
+        numbers = [(wording.say("iban"), iban)]
+        numbers += [(wording.say("bic"), wording.value("bic"))] * dice.chance(0.7)
+        pairs += numbers[::-1] if dice.chance(0.15) else numbers
+    if iban and dice.chance(0.08):
+        second = make_iban(wording.book)
+        printed = grouped(second, 4) if " " in iban.chars else second
+        pairs.append((wording.say("iban"), tagged(printed, Tag("iban", value=second))))
+    if full and dice.chance(0.3):
+        reference = dice.one("number_as_reference", "number_as_reference", "payment_reference")
+        pairs.append((wording.say("payment_reference"), wording.value(reference)))
+    return pairs
+
+
+def payment_block(wording: Wording, look: Look) -> Block:
+    dice = wording.dice
+    pairs = bank_details(wording, full=True)
+    if wording.bill.form == "invoice":
+        for name, share in (("due_date", 0.14), ("payment_terms", 0.1), ("amount_due", 0.07)):
+            if dice.chance(share):
+                pairs.insert(dice.one(0, len(pairs)), (wording.say(name), wording.value(name)))
+    head = wording.say("payment_head") if dice.chance(0.6) else Text()
+    body = look.listing(pairs, look.width * 0.6)
+    return stack([paragraph(look.caption(head), look.strong), body], 2)
+
+
+def notes(wording: Wording, look: Look) -> list[Block]:
+    dice, bill = wording.dice, wording.bill
+    said = []
+    if bill.form == "invoice" and dice.chance(0.5):
+        said.append(wording.say("paid_note" if bill.due == 0 else "pay_note"))
+    if not bill.sums.tax and dice.chance(0.35):
+        said.append(wording.say("untaxed_note"))
+    if bill.trade == "hotel" and dice.chance(0.3):
+        said.append(join("\n", wording.several("card_lines", 4)))
+    said += [wording.say("note") for _ in range(dice.one(0, 0, 1, 1, 1, 2))]
+    font = dice.one(look.font, look.font, look.small)
+    blocks = []
+    for text in said:
+        text = join(" ", text.split(">"))
+        align = CENTRE if len(text) < 50 and dice.chance(0.3) else LEFT
+        head = wording.say("notes_head") if align == LEFT and dice.chance(0.2) else Text()
+        parts = [paragraph(look.caption(head), look.strong), paragraph(text, font, look.width)]
+        blocks.append(stack(parts).aligned(look.width, align))
+    return blocks
+
+
+def footer(wording: Wording, look: Look, *, address: bool, bank: bool) -> Block:
+    """The seller's particulars, in columns or in running lines."""
+    dice, seller = wording.dice, wording.bill.seller
+    columns = dice.chance(0.5)
+    joint = "\n" if columns else look.separator
+    groups = []
+    if address or dice.chance(0.5):
+        place = wording.address(seller.address, "seller_address", joint)
+        groups.append(wording.value("seller_name") + joint + place)
+    legal = wording.tax_numbers(seller, "seller") * dice.chance(0.85)
+    legal += wording.pairs("register", dice.one(0, 1, 2))
+    rest = [contacts(wording, dice.one(0, 1, 2, 3)), dice.shuffled(legal)]
+    rest += [bank_details(wording, full=False)] if bank else []
+    groups += [look.lines(pairs, joint) for pairs in dice.shuffled(rest) if pairs]
+    if columns and len(groups) > 1:
+        return spaced([paragraph(group, look.small) for group in groups], look.width, 12)
+    align = dice.one(CENTRE, CENTRE, LEFT)
+    text = join(dice.one("\n", "\n", joint), groups)
+    return paragraph(text, look.small, look.width, align).aligned(look.width, align)
