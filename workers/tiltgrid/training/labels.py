@@ -20,6 +20,7 @@ _Values = dict[str, str | list[str] | None]
 class _Shape(TypedDict, total=False):
     id: str
     file: str
+    vendor: str | None
     type: DocumentType
     fields: _Values
     tax_lines: list[_Values]

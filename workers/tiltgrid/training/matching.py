@@ -129,7 +129,7 @@ class Finder:
             passed = sum(map(len, self._squeezed[last.token + 1 : link.token]))
             return 0.4 * abs(passed - missed) + 0.3 * (b.phrase - a.phrase)
         (a0, a1), (b0, b1) = self._phrases[a.phrase], self._phrases[b.phrase]
-        return 0.3 * (b.line - a.line + missed) + 30 * max(max(a0, b0) - min(a1, b1), 0)
+        return 0.3 * (b.line - a.line + missed) + 30 * max(b0 - a1, a0 - b1 - 0.06, 0)
 
     def _filled(self, chain: list[int], label: str) -> list[int]:
         """The chain with the punctuation and misread tokens in it and at its edges."""

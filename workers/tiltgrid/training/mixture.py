@@ -13,13 +13,15 @@ _BATCH = 4
 _STEPS_DRAWN_TOGETHER = 4
 PAGES_A_STEP = 12
 
+Sellers = Sequence[Sequence[Example]]  # the pages of each seller in one label file
+
 
 class Mixture:
     def __init__(
-        self, labelled: Sequence[Sequence[Example]], generated: int, real_share: float, seed: int
+        self, labelled: Sequence[Sellers], generated: int, real_share: float, seed: int
     ) -> None:
-        """Each label file gets the same share, so that a small one counts as much as a large."""
-        self._labelled = [examples for examples in labelled if examples]
+        """Label files get equal shares, as do the sellers in each, however many pages they have."""
+        self._labelled = [sellers for sellers in labelled if sellers]
         self._generated = generated
         self._real_share = 0.0 if not self._labelled else real_share if generated else 1.0
         self._seed = seed
@@ -41,7 +43,7 @@ class Mixture:
 
     def _page(self, random: Random) -> Example:
         if random.random() < self._real_share:
-            return random.choice(random.choice(self._labelled))
+            return random.choice(random.choice(random.choice(self._labelled)))
         return random.choice(self._document(random.randrange(self._generated)))
 
     def _generate(self, number: int) -> list[Example]:

@@ -93,8 +93,8 @@ def _places(row: Row, finder: Finder) -> list[_Place]:
         score = 1 + max((2 * m.share - _lines_apart(m, finder, line) for m in described), default=0)
         for name in row.keys() & _FIGURES:
             others = (tokens[s.start].line for s in finder.numbers(row[name]) if s != span)
-            score += 0.5 * (line in others)
-        score += tokens[span.start].box.x1 / 2 + 0.2 * (not tokens[span.start].text.isdigit())
+            score += 0.15 * (line in others)
+        score += 2 * tokens[span.start].box.x1 + 0.2 * (not tokens[span.start].text.isdigit())
         if score > 1 and (line not in places or score > places[line].score):
             places[line] = _Place(line, span, score)
     return list(places.values())

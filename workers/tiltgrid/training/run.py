@@ -1,5 +1,6 @@
 """A training run, from label files to a folder of weights."""
 
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tiltgrid.models.weights import ModelConfig
 from tiltgrid.training.cache import Cache
 from tiltgrid.training.examples import Example, labelled_examples
 from tiltgrid.training.labels import LabelError, read_labels
-from tiltgrid.training.mixture import Mixture
+from tiltgrid.training.mixture import Mixture, Sellers
 from tiltgrid.training.trainer import Recipe, Trainer
 
 _REPORT_STEPS = 50
@@ -44,14 +45,15 @@ def train(recipe: Recipe, out: Path, cache_folder: Path, console: Console) -> No
                 losses.clear()
 
 
-def _examples(path: Path, cache: Cache, recipe: Recipe, console: Console) -> list[Example]:
-    examples = []
+def _examples(path: Path, cache: Cache, recipe: Recipe, console: Console) -> Sellers:
+    sellers: defaultdict[str, list[Example]] = defaultdict(list)
     for document in track(read_labels(path), "Reading", console=console, transient=True):
         try:
             pages = cache.pages(document, given_text=recipe.given_text)
         except InputError as error:
             console.print(f"Left out {document.source}: {error}", markup=False)
         else:
-            examples += labelled_examples(document.record, pages)
-    console.print(f"{path}: {len(examples)} pages", markup=False)
-    return examples
+            seller = document.record.get("vendor") or document.source
+            sellers[seller] += labelled_examples(document.record, pages)
+    console.print(f"{path}: {sum(map(len, sellers.values()))} pages", markup=False)
+    return [examples for examples in sellers.values() if examples]
