@@ -26,7 +26,8 @@ def make_party(book: Phrasebook, names: str, *, abroad: bool = False) -> Party:
     dice = book.dice
     brand = book[names]
     private = names == "person"
-    name = brand if private or dice.chance(0.25) else f"{brand}{book['legal_form']}"
+    legal_name = f"{brand} {book['legal_form']}".replace(" ,", ",")
+    name = brand if private or dice.chance(0.25) else legal_name
     letters = "".join(c for c in normalize("NFKD", brand.lower()) if c.isascii() and c.isalnum())
     iban = make_iban(book) if "account_form" in book and book.share("iban_share") else None
     return Party(
@@ -36,7 +37,7 @@ def make_party(book: Phrasebook, names: str, *, abroad: bool = False) -> Party:
         address=make_address(book, abroad=abroad),
         domain=f"{letters[:14]}.{book['domain']}",
         tax_id=_spaced(book, make_tax_id(book)) if book.share("tax_id_share") else None,
-        tax_number=book["tax_number_form"] if "tax_number_form" in book else None,
+        tax_number=book.get("tax_number_form"),
         iban=iban and (grouped(iban, 4) if dice.chance(0.65) else iban),
     )
 

@@ -62,6 +62,9 @@ class Phrasebook:
     def __getitem__(self, key: str) -> str:
         return self.expand(self.dice.favour(self.entries[key]))
 
+    def get(self, key: str) -> str | None:
+        return self[key] if key in self.entries else None
+
     def share(self, key: str) -> bool:
         """True as often as the entry says."""
         return self.dice.chance(float(self[key]))
