@@ -2,8 +2,8 @@ import random
 import re
 
 import pytest
-from tests.unit.einvoice.bills import cii, ubl, zugferd1
 
+from tests.unit.einvoice.bills import cii, ubl, zugferd1
 from tiltgrid.document.fields import HEADER_FIELDS
 from tiltgrid.reading.einvoice import BrokenEinvoiceError, parse
 

@@ -34,6 +34,7 @@ MARCH_4, APRIL_3 = date(2026, 3, 4), date(2026, 4, 3)
         "2026年3月4日",
         "20260304",
         "04MAR26",
+        "04Mar261106AM",
         "04-Mar-2026",
         "Mar4'26",
         "Datum:04.03.202614:35",
@@ -73,6 +74,9 @@ def test_a_missing_part_is_never_filled_in(text):
         ("", "Austin, TX 78701", (MARCH_4,)),
         ("", "Leeds LS1 4AP", (APRIL_3,)),
         ("", "Toronto, ON M5V 2T6", (APRIL_3, MARCH_4)),
+        ("1. 26,30 Euro", "10115 Berlin", (APRIL_3,)),
+        ("", "111 57 Stockholm", (APRIL_3,)),
+        ("Total 12.00 €", "", (APRIL_3,)),
         ("Facture TVA", "", (APRIL_3, MARCH_4)),
         ("Rechnung 12,00 €", "", (APRIL_3,)),
         ("From Austin, TX 78701 to Leeds LS1 4AP", "", (APRIL_3, MARCH_4)),
@@ -88,7 +92,8 @@ def test_a_date_that_only_one_order_allows_overrules_the_conventions():
 
 
 def test_a_short_year_comes_first_where_the_country_writes_it_so():
-    assert readings("26-03-04", Conventions(country="SE"))[0] == MARCH_4
+    assert readings("26-03-04", Conventions(country="SE")) == (MARCH_4,)
+    assert readings("26/03/04", infer("26/03/04 HST Toronto")) == (MARCH_4, date(2004, 3, 26))
 
 
 @pytest.mark.parametrize(("country", "months"), [("PL", [11]), ("HR", [10]), (None, [11, 10])])

@@ -29,8 +29,11 @@ def infer(text: str, seller_text: str = "") -> Conventions:
     if votes:
         day_first = _majority(votes)
     else:
-        orders = set(map(_day_first, contenders))
+        orders = {_day_first(one) for one in contenders if locales.date_order(one)}
         day_first = orders.pop() if len(orders) == 1 else None
+    # Dollars with the month first, and no Canadian tax, province or postcode to set against them.
+    if day_first is False and "$" in text and set(contenders) in (set(), {"US", "CA"}):
+        country = "US"
     return Conventions(_decimal_mark(text, country), day_first, country)
 
 
@@ -42,8 +45,11 @@ def _majority(votes: Iterable[_Vote]) -> _Vote | None:
 
 
 def _day_first(country: str) -> bool | None:
-    if country in locales.table("dates")["mixed_order"]:
+    data = locales.table("dates")
+    if country in data["mixed_order"]:
         return None
+    if country in data["day_before_month"]:
+        return True
     return {"d": True, "m": False}.get(locales.date_order(country) or "")
 
 

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from babel import Locale
-from babel.core import get_global
+from babel.languages import get_official_languages
 
 from tiltgrid.extraction.values import currencies, identifiers, locales
 
-_VAT = re.compile(r"(?<![A-Z])([A-Z]{2})[ -]?[A-Z]?[ -]?\d(?:[ .-]?[\dA-Z]){6,12}")
+_VAT = re.compile(r"(?<![A-Z])[A-Z]{2}[ -]?[A-Z]?[ -]?\d(?:[ .-]?[\dA-Z]){6,12}")
 _PHONE = re.compile(r"(?:\+ ?|(?<![\d.,/-])\(?00(?=\d\d[ )(-]))\(?(\d{1,3})[\d ()./-]{7,}")
 _DOMAIN = re.compile(r"(?:www\.|@|://)[a-z0-9.-]{2,60}\.([a-z]{2})(?![a-z0-9]|\.[a-z])")
 _WORD = re.compile(r"[^\W_]+")
-_NAME_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "pl", "sv", "da", "nb", "fi", "cs")
+# Every country's name in the first languages; in the others only where they are official.
+_TRADE_LANGUAGES = ("en", "de", "fr", "es")
+_HOME_LANGUAGES = ("it", "nl", "pt", "pl", "sv", "da", "nb", "fi", "cs")
 _SELLER_WEIGHT = 4
+_CURRENCY_WEIGHT = 2
 _ENOUGH = 2
 _LEAD = 2
 
@@ -23,12 +26,16 @@ _LEAD = 2
 def contenders(text: str, seller_text: str = "") -> tuple[str, ...]:
     """The countries that the evidence leaves open: one if it is settled, none if there is none."""
     scores = _scores(text)
-    for country, score in _scores(seller_text).items():
+    scores.update(dict.fromkeys(sorted(set(_by_currency(text))), _CURRENCY_WEIGHT))
+    of_seller = _scores(seller_text)
+    for country, score in of_seller.items():
         scores[country] += _SELLER_WEIGHT * score
     best = max(scores.values(), default=0)
     if best < _ENOUGH:
         return ()
-    return tuple(country for country, score in scores.most_common() if score > best - _LEAD)
+    # With no word on which address is the seller's, any of them may be.
+    addressed = set() if of_seller else set(_by_form("forms", text))
+    return tuple(c for c, score in scores.most_common() if score > best - _LEAD or c in addressed)
 
 
 def _scores(text: str) -> Counter[str]:
@@ -47,9 +54,9 @@ def _scores(text: str) -> Counter[str]:
         (3, _by_phone(text)),
         (2, _by_phrase(_names(), phrases)),
         (2, _by_phrase(_phrases("words"), phrases)),
+        (2, _by_phrase(_phrases("places"), phrases)),
         (2, _by_phrase(_phrases("languages"), phrases)),
         (2, _by_domain(folded)),
-        (2, _by_currency(text)),
     )
     for weight, countries in signs:
         scores.update(dict.fromkeys(sorted(set(countries)), weight))
@@ -61,7 +68,7 @@ def _vat_countries(text: str) -> Iterator[str]:
         # The match may run on into the next word.
         ends = [word.end() for word in _WORD.finditer(match[0])]
         if any(identifiers.tax_id_is_valid(match[0][:end]) for end in ends):
-            yield {"EL": "GR", "XI": "GB"}.get(match[1], match[1])
+            yield identifiers.vat_country(match[0])
 
 
 @cache
@@ -115,9 +122,10 @@ def _names() -> dict[str, list[str]]:
     data = locales.table("countries")
     names = {
         _key(name): [country]
-        for language in _NAME_LANGUAGES
+        for language in _TRADE_LANGUAGES + _HOME_LANGUAGES
         for country, name in Locale(language).territories.items()
-        if country in get_global("territory_languages") and currencies.of_country(country)
+        if currencies.of_country(country)
+        and (language in _TRADE_LANGUAGES or language in get_official_languages(country))
     }
     names |= {_key(name): [country] for name, country in data["further_names"].items()}
     return {name: names[name] for name in names.keys() - set(data["misleading_names"])}

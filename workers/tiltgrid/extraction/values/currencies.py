@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     r"(?<![^\W\d_])(?i:u\$s|(?:us|ca|can|cdn|au|nz|hk|sg|nt|mx|[acsr])\$)|\$(?:US|CA)\b"
     r"|[$€£¥₠-₿฿円元원]|[^\W\d_円元원]+"
 )
-_AMOUNT_AFTER = re.compile(r"[.:)]{0,2} ?-?\d+[.,]\d")
+_AMOUNT_AFTER = re.compile(r"[.:)]{0,2} ?-?\d+(?:[.,'’]\d| \d{3})")
 _AMOUNT_BEFORE = re.compile(r"(?:\d[.,]\d{2,3}|\d \d{3}|[.,]-) ?$")
 
 

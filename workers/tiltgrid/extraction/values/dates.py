@@ -10,7 +10,7 @@ from tiltgrid.extraction.values.style import UNSETTLED, Conventions
 
 # OCR glues a time to either end of a date.
 _START = r"(?:(?<!\d)(?<!\d[.,/:])|(?<=\d:\d\d))"
-_END = r"(?:(?=\d\d?:\d\d)|(?![\d%]|:\d))"
+_END = r"(?:(?=\d\d?:\d|\d{4}[ap]m)|(?![\d%]|:\d))"
 _CENTURY = r"(?:19[7-9]|20[0-6])\d"
 _YEAR = rf"(?P<year>{_CENTURY}|\d\d(?![.,/]\d\d?(?![\d:]))){_END}"
 _MARK = r" ?[-./,] ?"
@@ -71,6 +71,9 @@ def order_votes(text: str) -> list[bool]:
         # "19-06-12" may start with its year, and so says nothing.
         if len(match["year"]) == 2 and first > 12 and "-" in match["mark"]:
             continue
+        # Dates with dots start with the day; one that cannot is some other figure.
+        if "." in match["mark"] and second > 12:
+            continue
         if 12 < max(first, second) <= 31:
             votes.append(first > 12)
         elif first != second and len(repeated := certain.intersection(days)) == 1:
@@ -116,7 +119,7 @@ def _days(match: re.Match[str], conventions: Conventions) -> tuple[date, ...]:
 def _marks_agree(marks: str, printed: str) -> bool:
     """With a short year, "1,12.50" and "2 - 10.50" are figures rather than dates."""
     if marks in (".,", ",."):
-        return len(printed) == 8
+        return len(printed) == 8 and " " not in printed
     return marks[0] == marks[1] != ","
 
 
@@ -125,17 +128,20 @@ def _numeric(
 ) -> tuple[date, ...]:
     day_first, month_first = (last, second, first), (last, first, second)
     order = conventions.day_first
-    if order is None and "." in marks:
+    home_order = locales.date_order(conventions.country)
+    if "." in marks and (order is None or home_order != "m"):
         order = True
     days = _valid(month_first, day_first) if order is False else _valid(day_first, month_first)
     if order is not None:
         days = days[:1]
     if last >= 100:
         return days
-    year_first = _valid((first, second, last)) if first >= 10 else ()
-    if locales.date_order(conventions.country) == "y" and conventions.day_first is None:
-        return tuple(dict.fromkeys(year_first + days))
-    return days or year_first
+    year_first = _valid((first, second, last)) if first > 12 else ()
+    if home_order != "y":
+        return days or year_first
+    if "-" in marks and conventions.country not in locales.table("dates")["mixed_order"]:
+        return year_first or days
+    return tuple(dict.fromkeys(year_first + days))
 
 
 def _compact(digits: str, conventions: Conventions) -> tuple[date, ...]:
@@ -152,7 +158,7 @@ def _compact(digits: str, conventions: Conventions) -> tuple[date, ...]:
 
 
 def _valid(*candidates: tuple[int, int, int]) -> tuple[date, ...]:
-    days = {}
+    days: dict[date, None] = {}
     for year, month, day in candidates:
         century = 0 if year >= 100 else 2000 if year < 70 else 1900
         try:

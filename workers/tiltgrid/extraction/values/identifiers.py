@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from stdnum import iban as std_iban
-from stdnum import numdb, vatin
+from stdnum import numdb
+from stdnum.exceptions import InvalidFormat, InvalidLength, ValidationError
 from stdnum.util import get_cc_module
 
 from tiltgrid.extraction.values import locales
 
 _AS_DIGIT = str.maketrans("OQDILZSGB", "000112568")
 _AS_LETTER = str.maketrans("012568", "OIZSGB")
-_IBAN_START = re.compile(r"(?=([A-Z][A-Z0])[ -]?[0-9OIL] ?[0-9OILSB])")
+_IBAN_START = re.compile(r"(?=([A-Z][A-Z0158])[ -]?[0-9OIL] ?[0-9OILSB])")
 _IBAN_RUN = re.compile(r"[A-Z0-9](?:[ .\n-]{0,2}[A-Z0-9]){13,33}")
 _NOT_ALNUM = re.compile(r"[^A-Z0-9]")
 _MOST_MENDED = 3
@@ -44,7 +45,8 @@ def ibans(text: str) -> Iterator[str]:
             for character, kind in zip(mended, shape, strict=True)
         )
         changes = sum(a != b for a, b in zip(seen, mended, strict=True))
-        if fits and (changes <= _MOST_MENDED or iban_is_valid(mended)):
+        plausible = changes <= _MOST_MENDED and seen[:2].isalpha()
+        if fits and (plausible or iban_is_valid(mended)):
             yield mended
 
 
@@ -96,6 +98,22 @@ def tax_id_is_valid(value: str) -> bool | None:
             return bool(module and module.is_valid(value))
     compact = _NOT_ALNUM.sub("", value)
     if compact[:2] in data["vat_prefixes"] and re.match(r"[A-Z]{2,3}\d{7}", compact):
-        # Switzerland and Norway have a suffix that bills often leave out.
-        return any(vatin.is_valid(compact + suffix) for suffix in ("", "MWST", "MVA"))
+        return _vat_is_valid(compact)
     return None
+
+
+def vat_country(value: str) -> str:
+    return {"EL": "GR", "XI": "GB"}.get(value[:2], value[:2])
+
+
+def _vat_is_valid(compact: str) -> bool | None:
+    """Sellers also put their country before other tax numbers, which have another length."""
+    module = get_cc_module(vat_country(compact), "vat")
+    # Switzerland and Norway have a suffix that bills often leave out.
+    suffix = {"CH": "MWST", "NO": "MVA"}.get(compact[:2], "") * compact[-1].isdigit()
+    try:
+        return bool(module and module.validate(compact + suffix))
+    except (InvalidLength, InvalidFormat):
+        return None
+    except ValidationError:
+        return False
