@@ -128,6 +128,13 @@ def test_any_prefix_and_layout(write):
     assert values(parse(xml.encode())) == BILL
 
 
+def test_the_minimum_profile_implies_its_prepayment():
+    absent = "IncludedSupplyChainTradeLineItem|ApplicableTradeTax|TotalPrepaidAmount|RoundingAmount"
+    document = parse(re.sub(rf"<ram:({absent})>.*?</ram:\1>", "", cii()).encode())
+    prepaid = document.fields["prepaid"]
+    assert (prepaid.value, prepaid.origin, document.line_items) == ("20.00", "derived", ())
+
+
 def test_a_peppol_envelope():
     envelope = (
         '<StandardBusinessDocument xmlns="http://www.unece.org/cefact/namespaces/'

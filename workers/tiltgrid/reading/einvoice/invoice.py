@@ -55,6 +55,8 @@ def parse(data: bytes) -> Document | None:
         fields = _negated(fields, HEADER_FIELDS)
         taxes = [_negated(row, TAX_CELLS) for row in taxes]
         lines = [_negated_line(row) for row in lines]
+    if not taxes and not lines:
+        fields = _implied_prepayment(fields) | fields
     kind = _type(root, syntax)
     return Document(
         type="credit_note" if negative and kind == "invoice" else kind,
@@ -109,6 +111,14 @@ def _line(row: Element, syntax: Syntax) -> dict[str, Cell]:
         origin: Origin = "xml" if text else "derived"
         line["discount"] = cells.numeric(discount, Kind.AMOUNT, text, origin)
     return line
+
+
+def _implied_prepayment(fields: Cells) -> dict[str, Cell]:
+    """The minimum profile states the total and what is still due, but not what was paid."""
+    if "total" not in fields or "amount_due" not in fields:
+        return {}
+    paid = Decimal(fields["total"].value) - Decimal(fields["amount_due"].value)
+    return {"prepaid": cells.numeric(paid, Kind.AMOUNT, None, "derived")} if paid > 0 else {}
 
 
 def _negated(row: Cells, kinds: Mapping[str, Kind]) -> dict[str, Cell]:
