@@ -46,6 +46,8 @@ HEADER_FIELDS = {
     "amount_due": Kind.AMOUNT,
 }
 
+REQUIRED_FIELDS = ("invoice_number", "issue_date", "currency", "seller_name", "total")
+
 LINE_CELLS = {
     "description": Kind.TEXT,
     "product_code": Kind.ID,

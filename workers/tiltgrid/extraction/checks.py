@@ -6,12 +6,11 @@ from decimal import Decimal
 
 from tiltgrid.document.amounts import column_sum, number_in
 from tiltgrid.document.extraction import Document, Reason
-from tiltgrid.document.fields import caption
+from tiltgrid.document.fields import REQUIRED_FIELDS, caption
 from tiltgrid.extraction import sums
 from tiltgrid.extraction.decoding.doubts import weak_cells
 from tiltgrid.extraction.values import identifiers
 
-_REQUIRED = ("invoice_number", "issue_date", "currency", "seller_name", "total")
 _NO_BILL = Reason("not_a_bill", "This does not look like an invoice, a credit note or a receipt.")
 
 
@@ -25,7 +24,7 @@ def checked(document: Document) -> Document:
 
 
 def _missing(document: Document) -> Iterator[Reason]:
-    for name in _REQUIRED:
+    for name in REQUIRED_FIELDS:
         if name not in document.fields and (name, document.type) != ("invoice_number", "receipt"):
             yield Reason(f"{name}_missing", f"No {caption(name)} was found.")
 

@@ -7,14 +7,14 @@ from decimal import Decimal
 
 from rapidfuzz.distance import Levenshtein
 
+from tiltgrid.document.amounts import number_in
 from tiltgrid.document.extraction import Cell, Cells, Document, Reason
-from tiltgrid.document.fields import HEADER_FIELDS, Kind
+from tiltgrid.document.fields import HEADER_FIELDS, REQUIRED_FIELDS, Kind
 from tiltgrid.document.page import Page
 from tiltgrid.document.part import PaymentCode
 from tiltgrid.extraction.values import identifiers, locales, mentions
 
-# Fields that every e-invoice should state, and those that the thin profiles leave to the page.
-_REQUIRED = ("invoice_number", "issue_date", "currency", "seller_name", "total")
+# Fields that the thin profiles leave to the page.
 _LEFT_TO_PAGE = ("due_date", "iban", "bic", "seller_address", "buyer_address", "payment_terms")
 _SURE = 0.9
 _MOST_MISREAD = 2
@@ -31,7 +31,7 @@ def with_einvoice(einvoice: Document, seen: Document | None, pages: Sequence[Pag
     """The XML's values, completed by what the model has `seen`, and held if the pages differ."""
     seen = seen or Document(type=einvoice.type)
     fields = {name: _placed(cell, seen.fields, name) for name, cell in einvoice.fields.items()}
-    wanted = _REQUIRED if einvoice.line_items else _REQUIRED + _LEFT_TO_PAGE
+    wanted = REQUIRED_FIELDS if einvoice.line_items else REQUIRED_FIELDS + _LEFT_TO_PAGE
     added = {
         name: cell
         for name in wanted
@@ -56,7 +56,9 @@ def with_payment_codes(
     printed = {iban for page in pages for iban in identifiers.ibans(page.text)} if codes else set()
     payable = _payable(fields)
     # Beside the code for the whole amount there may be others, for instalments or a discount.
-    whole = [c for c in codes if payable is not None and _amount(c.fields, "amount_due") == payable]
+    whole = [
+        c for c in codes if payable is not None and number_in(c.fields, "amount_due") == payable
+    ]
     for code in (*whole, *(code for code in codes if code not in whole)):
         for name, cell in code.fields.items():
             if name == "amount_due" and payable is not None and code not in whole:
@@ -104,13 +106,13 @@ def _other_number(number: Cell, seen: Cells, text: str, is_bill: bool) -> bool:
 
 def _other_total(einvoice: Document, seen: Cells, text: str) -> bool:
     stated, amounts = einvoice.fields, mentions.amounts(text)
-    total = _amount(stated, "total")
+    total = number_in(stated, "total")
     if total not in amounts:
         # After a prepayment some pages go from net and tax straight to the amount due.
-        parts = {_amount(stated, name) for name in ("net_total", "tax_total", "amount_due")}
+        parts = {number_in(stated, name) for name in ("net_total", "tax_total", "amount_due")}
         return not (_adds_up(stated) and {abs(part or Decimal(0)) for part in parts} <= amounts)
     # The XML's total may be on the page only as something else.
-    other = _amount(seen, "total")
+    other = number_in(seen, "total")
     if other is None or other == total or other not in amounts:
         return False
     rows = (stated, *einvoice.tax_lines, *einvoice.line_items)
@@ -158,14 +160,10 @@ def _same_payee(known: Cell, coded: Cell, printed: set[str]) -> bool:
 
 
 def _payable(fields: Cells) -> Decimal | None:
-    due, total = _amount(fields, "amount_due"), _amount(fields, "total")
+    due, total = number_in(fields, "amount_due"), number_in(fields, "total")
     if due is not None or total is None:
         return due
-    return total - (_amount(fields, "prepaid") or 0)
-
-
-def _amount(fields: Cells, name: str) -> Decimal | None:
-    return Decimal(fields[name].value) if name in fields else None
+    return total - (number_in(fields, "prepaid") or 0)
 
 
 def _squeezed(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from decimal import Decimal
 
+from tiltgrid.document.amounts import written
 from tiltgrid.document.extraction import Cell, Origin
 from tiltgrid.document.fields import Kind
 from tiltgrid.reading.einvoice.tree import BrokenEinvoiceError
@@ -24,11 +25,7 @@ def stated(name: str, kind: Kind, text: str) -> Cell:
 
 
 def numeric(number: Decimal, kind: Kind, text: str | None, origin: Origin) -> Cell:
-    """Trailing zeros go, but for an amount's two decimals."""
-    whole, _, fraction = f"{number or Decimal(0):f}".partition(".")
-    fraction = fraction.rstrip("0").ljust(2 if kind is Kind.AMOUNT else 0, "0")
-    value = f"{whole}.{fraction}" if fraction else whole
-    return Cell(value=value, text=text, confidence=1.0, origin=origin)
+    return Cell(value=written(number, kind), text=text, confidence=1.0, origin=origin)
 
 
 def decimal(name: str, text: str) -> Decimal:

@@ -1,8 +1,10 @@
 """An e-invoice as a document."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 
+from tiltgrid.document.amounts import negated
 from tiltgrid.document.extraction import Cell, Cells, Document, DocumentType, Origin, Reason
 from tiltgrid.document.fields import HEADER_FIELDS, LINE_CELLS, TAX_CELLS, Kind
 from tiltgrid.reading.einvoice import cells, tree
@@ -10,21 +12,7 @@ from tiltgrid.reading.einvoice.syntax import Paths, Syntax
 from tiltgrid.reading.einvoice.tree import BrokenEinvoiceError, Element
 
 # UNTDID 1001. Every other code is an invoice, the self-billed 389 too.
-_CREDIT_CODES = {
-    "81",
-    "83",
-    "261",
-    "262",
-    "296",
-    "308",
-    "381",
-    "396",
-    "420",
-    "458",
-    "502",
-    "503",
-    "532",
-}
+_CREDIT_CODES = {*map(str, (81, 83, 261, 262, 296, 308, 381, 396, 420, 458, 502, 503, 532))}
 _NO_BILL_CODES = {"220", "230", "231", "270", "310", "325"}
 _PRICE_PLACES = 10
 
@@ -51,20 +39,19 @@ def parse(data: bytes) -> Document | None:
     ]
     lines = [_line(row, syntax) for row in tree.elements(root, syntax.line_rows)]
     negative = total is not None and Decimal(total.value) < 0
-    if negative:
-        fields = _negated(fields, HEADER_FIELDS)
-        taxes = [_negated(row, TAX_CELLS) for row in taxes]
-        lines = [_negated_line(row) for row in lines]
-    if not taxes and not lines:
-        fields = _implied_prepayment(fields) | fields
     kind = _type(root, syntax)
-    return Document(
+    document = Document(
         type="credit_note" if negative and kind == "invoice" else kind,
         reasons=(_NEGATIVE_CREDIT,) if negative and kind == "credit_note" else (),
-        fields={name: fields[name] for name in HEADER_FIELDS if name in fields},
+        fields=fields,
         tax_lines=tuple(filter(None, taxes)),
         line_items=tuple(filter(None, lines)),
     )
+    document = negated(document) if negative else document
+    fields = dict(document.fields)
+    if not taxes and not lines:
+        fields = _implied_prepayment(fields) | fields
+    return replace(document, fields={n: fields[n] for n in HEADER_FIELDS if n in fields})
 
 
 def _type(root: Element, syntax: Syntax) -> DocumentType:
@@ -119,24 +106,3 @@ def _implied_prepayment(fields: Cells) -> dict[str, Cell]:
         return {}
     paid = Decimal(fields["total"].value) - Decimal(fields["amount_due"].value)
     return {"prepaid": cells.numeric(paid, Kind.AMOUNT, None, "derived")} if paid > 0 else {}
-
-
-def _negated(row: Cells, kinds: Mapping[str, Kind]) -> dict[str, Cell]:
-    return {
-        name: _minus(cell, Kind.AMOUNT) if kinds[name] is Kind.AMOUNT else cell
-        for name, cell in row.items()
-    }
-
-
-def _negated_line(row: Cells) -> dict[str, Cell]:
-    """The sign of a line is in its quantity or in its price, and only that one turns."""
-    line = _negated(row, LINE_CELLS | {"discount": Kind.AMOUNT})
-    price = row.get("unit_price")
-    if "quantity" in row and not (price and price.value.startswith("-")):
-        line["quantity"] = _minus(row["quantity"], Kind.NUMBER)
-        line |= {"unit_price": price} if price else {}
-    return line
-
-
-def _minus(cell: Cell, kind: Kind) -> Cell:
-    return cells.numeric(Decimal(cell.value).copy_negate(), kind, cell.text, cell.origin)
