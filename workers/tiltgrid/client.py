@@ -49,7 +49,7 @@ class Client:
         api_key = os.environ.get("TILTGRID_API_KEY", "").strip()
         local = {} if url and api_key else read_json(home_folder() / CLIENT_FILE)
         if not (url or local):
-            raise TiltgridError(f"No stack has run in {home_folder()}: {_NO_STACK}")
+            raise TiltgridError(f"No stack runs in {home_folder()}: {_NO_STACK}")
         url = url or local["url"]
         # The local key goes to no other service.
         if not api_key and url.replace("//localhost:", "//127.0.0.1:") != local.get("url"):

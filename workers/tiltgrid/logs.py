@@ -13,6 +13,11 @@ def trace(error: BaseException) -> list[str]:
     return [*(f"{f.filename}:{f.lineno} {f.name}" for f in frames), type(error).__name__]
 
 
+def explained(error: BaseException) -> str:
+    """The message with the notes that are meant for the operator only."""
+    return ": ".join([str(error), *getattr(error, "__notes__", ())])
+
+
 def _trace_only(_: WrappedLogger, __: str, event: EventDict) -> EventDict:
     info = event.pop("exc_info", None)
     error = info[1] if isinstance(info, tuple) else info

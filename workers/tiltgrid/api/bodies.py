@@ -2,17 +2,17 @@
 
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from starlette.datastructures import UploadFile
 from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
 from tiltgrid.api.context import Given
-from tiltgrid.jobs.intake import check_size
+from tiltgrid.reading.budget import Budget
 
 _TEXT_BYTES = 64 * 1024  # For a JSON body, or all of a form but its file.
 
@@ -21,9 +21,15 @@ class ObjectReference(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     bucket: str
-    key: Annotated[
-        str, Field(min_length=1, max_length=1024, pattern=r"^[^\x00]*[^\x00\s][^\x00]*$")
-    ]
+    key: str = Field(max_length=1024)
+
+    @field_validator("key")
+    @classmethod
+    def _names_an_object(cls, key: str) -> str:
+        # As part of a URL, these would name the bucket itself, or a place outside it.
+        if not key.replace("/", "").strip() or {".", ".."} & set(key.split("/")) or "\0" in key:
+            raise ValueError("not the key of an object")
+        return key
 
 
 @dataclass(frozen=True)
@@ -54,12 +60,12 @@ OPENAPI: dict[str, Any] = {
 
 async def submitted(request: Request, context: Given) -> AsyncIterator[Upload | ObjectReference]:
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-    limits = context.settings.limits
+    budget = Budget(context.settings.limits)
     try:
         if media_type == "application/json":
             yield _reference(await _limited(request, _check_text_size).body())
         elif media_type == "multipart/form-data":
-            limited = _limited(request, lambda size: check_size(size - _TEXT_BYTES, limits))
+            limited = _limited(request, lambda size: budget.check_size(size - _TEXT_BYTES))
             async with limited.form(max_files=1, max_fields=10, max_part_size=4096) as form:
                 yield _upload(form.get("file"), form.get("source"))
         else:

@@ -51,5 +51,5 @@ def metrics(context: Given) -> Response:
         for status in ("queued", "running"):
             count, age = lookup.backlog(session, status)
             jobs.labels(status).set(count)
-            oldest.labels(status).set(age.total_seconds())
+            oldest.labels(status).set(age)
     return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)

@@ -29,7 +29,9 @@ class JobStatus(BaseModel):
 
     @classmethod
     def of(cls, job: Job) -> Self:
-        cause = job.error_code and {"code": job.error_code, "message": job.error_message}
+        cause = (
+            Error(code=job.error_code, message=job.error_message or "") if job.error_code else None
+        )
         final = job.status == "failed"
         return cls(**dict(job), error=cause if final else None, delayed_by=None if final else cause)
 
@@ -39,9 +41,8 @@ class JobList(BaseModel):
 
 
 _DOCUMENT_KEYS: dict[str, Any] = {field.name: (field.type, ...) for field in fields(Document)}
-_Document = create_model(
-    "Document", **_DOCUMENT_KEYS, decision=(Literal["approved", "review"], ...)
-)
+_DOCUMENT_KEYS["decision"] = (Literal["approved", "review"], ...)
+_Document = create_model("Document", **_DOCUMENT_KEYS)
 
 
 class Result(BaseModel):

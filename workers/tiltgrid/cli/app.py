@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tiltgrid.cli import demo, evaluate, extract, roles, serve, status, submit, train
+from tiltgrid.cli import demo, evaluate, extract, roles, serve, status, submit, synth, train
 from tiltgrid.cli.formats import printable
 from tiltgrid.document.errors import TiltgridError
 
@@ -25,6 +25,7 @@ for command in (
     roles.migrate,
     train.train,
     evaluate.evaluate,
+    synth.synth,
 ):
     commands.command()(command)
 
@@ -33,5 +34,7 @@ def app() -> None:
     try:
         commands(prog_name="tiltgrid")
     except (TiltgridError, OSError) as error:
-        lines = map(printable, str(error).splitlines())
+        from tiltgrid.logs import explained
+
+        lines = map(printable, explained(error).splitlines())
         sys.exit("error: " + "\n".join(lines))

@@ -1,5 +1,6 @@
 """tiltgrid demo"""
 
+import signal
 import tempfile
 from contextlib import closing
 
@@ -18,6 +19,7 @@ def demo(paths: inputs.Paths, form: FormatOption = Format.TABLE) -> None:
     from tiltgrid.stack.service import running
 
     files = inputs.files(paths)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the home is removed.
     # Never the servers that the settings name: a trial must not end up in real books.
     private = dict.fromkeys(("database_url", "redis_url", "s3_url", "triton_url"))
     with tempfile.TemporaryDirectory(prefix="tiltgrid-") as home:

@@ -38,8 +38,8 @@ def _extracted(files: list[Path], *, xml: bool) -> Generator[Result]:
         extractor = idle.get()
         try:
             with path.open("rb") as file:
-                # One byte past the limit is enough for the pipeline to refuse the file.
-                data = file.read(settings.limits.file_mb * 2**20 + 1)
+                # A little past the limit, which is enough for the pipeline to refuse the file.
+                data = file.read(settings.limits.file_mb * 2**20)
             return succeeded(inputs.source(path), extractor.extract(data, stop.is_set))
         except UnavailableError:
             raise  # Without the models, every file would fail alike.

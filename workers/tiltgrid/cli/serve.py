@@ -20,7 +20,8 @@ def serve(port: Port = None) -> None:
     """Run the whole service, with its state under TILTGRID_HOME."""
     from tiltgrid.stack.service import running
 
-    exit_on_signals()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: sys.exit())
     settings = configured()
     with running(settings, port) as service:
         print(f"tiltgrid is ready at {service.url}")
@@ -33,8 +34,3 @@ def serve(port: Port = None) -> None:
         while True:
             time.sleep(0.5)
             service.supervisor.restart_the_dead()
-
-
-def exit_on_signals() -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: sys.exit())

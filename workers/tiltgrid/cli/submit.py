@@ -1,6 +1,7 @@
 """tiltgrid submit"""
 
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -52,7 +53,9 @@ def _sent(client: "Client", path: Path) -> dict[str, Any]:
 
     try:
         with path.open("rb") as file:
-            return client.submit(file, inputs.source(path))
+            # A pipe could not be sent a second time.
+            content = file if file.seekable() else BytesIO(file.read())
+            return client.submit(content, inputs.source(path))
     except (OSError, RefusedError) as error:
         if isinstance(error, RefusedError) and error.code != "file_too_large":
             raise

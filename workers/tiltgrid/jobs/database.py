@@ -6,6 +6,7 @@ from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
+from psycopg.errors import UndefinedTable
 from sqlalchemy import create_engine, exc, func, make_url, select, text
 from sqlalchemy.orm import Session
 
@@ -39,11 +40,18 @@ class Database:
             with Session(self._engine, expire_on_commit=False) as session, session.begin():
                 yield session
         except (exc.OperationalError, exc.TimeoutError) as error:
-            raise UnavailableError("Postgres is unavailable") from error
+            outage = UnavailableError("Postgres is unavailable")
+            # For the operator. It names hosts and users, so it stays out of the API's answers.
+            outage.add_note(str(error.__cause__ or error).partition("\n")[0])
+            raise outage from error
+        except exc.ProgrammingError as error:
+            if not isinstance(error.orig, UndefinedTable):
+                raise
+            raise UnavailableError("A table is missing; run `tiltgrid migrate`") from error
 
     def check(self) -> None:
         with self.transaction() as session:
-            session.execute(select(1))
+            session.execute(text("SELECT FROM jobs LIMIT 0"))
 
     def migrate(self) -> None:
         """Bring the tables up to date. Several callers at once take turns."""

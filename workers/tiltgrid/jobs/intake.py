@@ -13,19 +13,13 @@ from sqlalchemy import func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from tiltgrid.document.errors import UnavailableError
-from tiltgrid.document.limits import Limits
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.errors import BucketNotAllowedError, KeyReusedError
 from tiltgrid.jobs.tables import Job
-from tiltgrid.reading.errors import FileTooLargeError
+from tiltgrid.reading.budget import Budget
 from tiltgrid.settings import Settings
 
 log = structlog.get_logger(__name__)
-
-
-def check_size(size: int, limits: Limits) -> None:
-    if size > limits.file_mb * 2**20:
-        raise FileTooLargeError(f"The file is larger than the limit of {limits.file_mb} MB")
 
 
 @dataclass(frozen=True)
@@ -40,9 +34,9 @@ class Intake:
     settings: Settings
 
     def upload(self, sender: Sender, source: str, file: BinaryIO) -> Job:
-        content = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        content = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         size = file.seek(0, 2)
-        check_size(size, self.settings.limits)
+        Budget(self.settings.limits).check_size(size)
 
         def keep(job_id: UUID) -> int:
             file.seek(0)
@@ -58,7 +52,7 @@ class Intake:
         def keep(job_id: UUID) -> int:
             found = self.backends.store.find(bucket, key)
             size = found.size or 0
-            check_size(size, self.settings.limits)
+            Budget(self.settings.limits).check_size(size)
             self.backends.store.copy(job_id, found)
             return size
 
@@ -80,7 +74,7 @@ class Intake:
             published_at=func.now(),
         )
         with self.backends.database.transaction() as session:
-            job = session.scalar(row.on_conflict_do_nothing().returning(Job))
+            job: Job | None = session.scalar(row.on_conflict_do_nothing().returning(Job))
         if job is None:  # A request with the same idempotency key overtook this one.
             self.backends.store.remove(job_id)
             return self._accept(sender, source, digest, keep)

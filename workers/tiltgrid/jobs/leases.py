@@ -83,7 +83,7 @@ def expired(session: Session) -> list[Lease]:
         .where(Job.has_status("running"), col(Job.lease_until) < func.now())
         .with_for_update(skip_locked=True)
     )
-    return [Lease(*row) for row in rows]
+    return [Lease(job_id, token, attempt) for job_id, token, attempt in rows if token]
 
 
 def _end(

@@ -1,6 +1,5 @@
 """Reading jobs and their results."""
 
-from datetime import timedelta
 from uuid import UUID
 
 from sqlalchemy import func, select
@@ -33,8 +32,8 @@ def outcome(session: Session, job_id: UUID) -> result.Result:
     raise NotFinishedError(f"The job is {found.status}")
 
 
-def backlog(session: Session, status: Status) -> tuple[int, timedelta]:
-    """How many jobs have `status`, and the age of the oldest."""
-    oldest = func.now() - func.min(col(Job.created_at))
+def backlog(session: Session, status: Status) -> tuple[int, float]:
+    """How many jobs have `status`, and the oldest one's age in seconds."""
+    oldest = func.extract("epoch", func.now() - func.min(col(Job.created_at)))
     count, age = session.execute(select(func.count(), oldest).where(Job.has_status(status))).one()
-    return count, age or timedelta()
+    return count, float(age or 0)

@@ -41,7 +41,7 @@ def save(session: Session, job_id: UUID, position: int, document: Document) -> N
         )
     )
     session.flush()  # The other rows refer to this one.
-    key = {"document_id": document.document_id, "revision": document.revision}
+    key: dict[str, Any] = {"document_id": document.document_id, "revision": document.revision}
     session.add_all(
         FieldRow(**key, position=index, **_field_columns(name, cell))
         for index, (name, cell) in enumerate(document.fields.items())
@@ -91,7 +91,7 @@ def _field_columns(name: str, cell: Cell) -> dict[str, Any]:
     kind = HEADER_FIELDS.get(name)
     return asdict(cell) | {
         "name": name,
-        "box": cell.box and list(cell.box),
+        "box": cell.box and [float(edge) for edge in cell.box],
         "number": _number(cell.value) if kind in _NUMERIC else None,
         "date": _date(cell.value) if kind is Kind.DATE else None,
     }
@@ -118,7 +118,8 @@ def _parts(
 
 def _cell(stored: dict[str, Any]) -> Cell:
     values = {field.name: stored[field.name] for field in fields(Cell)}
-    return Cell(**values | {"box": stored["box"] and Box(*stored["box"])})
+    values["box"] = stored["box"] and Box(*stored["box"])
+    return Cell(**values)
 
 
 def _rows(rows: list[TableRow]) -> tuple[Cells, ...]:

@@ -17,6 +17,7 @@ from tiltgrid.jobs import leases
 from tiltgrid.jobs.database import Database
 from tiltgrid.jobs.leases import Lease
 from tiltgrid.jobs.store import Store
+from tiltgrid.logs import explained
 
 log = structlog.get_logger(__name__)
 
@@ -74,10 +75,10 @@ class Runner:
             try:
                 with self.database.transaction() as session:
                     return change(session)
-            except UnavailableError:
+            except UnavailableError as error:
                 if self.must_stop():
                     raise
-                log.warning("waiting for Postgres")
+                log.warning("waiting for Postgres", cause=explained(error))
                 time.sleep(_PAUSE_SECONDS)
 
     @contextmanager

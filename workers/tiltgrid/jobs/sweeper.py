@@ -1,6 +1,7 @@
 """Mends what dead workers and a forgetful broker leave. Any number of sweepers may run."""
 
 import time
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
@@ -37,15 +38,10 @@ def run(database: Database, broker: Broker, lease_seconds: float) -> None:
             # No lease can be renewed while Postgres is away, so workers first get time to do so.
             if time.monotonic() - reachable_since > lease_seconds:
                 requeue_expired(database)
+            with suppress(UnavailableError):  # Redis's absence must not hold up the leases.
+                republish(database, broker)
         except UnavailableError:
             reachable_since = time.monotonic()
-            continue
-        except Exception as error:
-            log.error("sweep failed", exc_info=error)
-        try:
-            republish(database, broker)
-        except UnavailableError as error:
-            log.debug("nothing republished", cause=str(error))
         except Exception as error:
             log.error("sweep failed", exc_info=error)
 

@@ -16,6 +16,7 @@ ENSEMBLE = "bertgrid"
 # Begins the error of a page that the network itself failed on; any other error is an outage.
 PAGE_FAULT = "page fault: "
 
+_USUAL_TOKENS = 5000
 _CHANNEL = [
     ("grpc.max_send_message_length", -1),
     ("grpc.max_receive_message_length", -1),
@@ -54,13 +55,15 @@ class TritonScorer:
         self.score([_PROBE])
 
     def score(self, pages: Sequence[PageInput]) -> list[PageScores]:
-        replies = [self._send(page) for page in pages]  # All at once, so Triton can batch them.
+        # With a fixed deadline, very dense pages would seem to meet an outage on every run.
+        seconds = self._seconds * max(sum(len(page.lines) for page in pages) / _USUAL_TOKENS, 1)
+        replies = [self._send(page, seconds) for page in pages]  # At once, to be batched.
         return [self._receive(reply) for reply in replies]
 
     def close(self) -> None:
         self._client.close()
 
-    def _send(self, page: PageInput) -> _Reply:
+    def _send(self, page: PageInput, seconds: float) -> _Reply:
         inputs = [
             grpc.InferInput(
                 name, [1, *array.shape], np_to_triton_dtype(array.dtype)
@@ -72,7 +75,7 @@ class TritonScorer:
             ENSEMBLE,
             inputs,
             lambda result, error: reply.put((result, error)),
-            client_timeout=self._seconds,
+            client_timeout=seconds,
         )
         return reply
 

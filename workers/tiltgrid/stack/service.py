@@ -63,6 +63,8 @@ def running(given: Settings, port: int | None = None) -> Iterator[Service]:
         client_file = given.home / CLIENT_FILE
         first_start = not client_file.exists()
         write_private(client_file, json.dumps({"url": url, "api_key": state.api_key}) + "\n")
+        # Afterwards the port may be anyone's, and the key must not be sent to it.
+        stack.callback(write_private, client_file, "{}\n")
         own_triton = settings.triton_url != given.triton_url
         yield Service(
             url=url,
@@ -109,8 +111,7 @@ def _prepare(supervisor: Supervisor, given: Settings, settings: Settings, api_ke
         return 10 if own else 600  # A server of the user's should be up; ours may be recovering.
 
     with closing(Backends.of(settings)) as backends:
-        supervisor.wait_until(backends.database.check, patience(given.database_url))
-        backends.database.migrate()
+        supervisor.wait_until(backends.database.migrate, patience(given.database_url))
         with backends.database.transaction() as session:
             keys.add(session, "admin", api_key)
         buckets = [settings.bucket, *(() if given.s3_url else settings.source_buckets)]

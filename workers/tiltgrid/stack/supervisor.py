@@ -16,6 +16,7 @@ import structlog
 
 from tiltgrid.document.errors import UnavailableError
 from tiltgrid.home import read_json, write_private
+from tiltgrid.logs import explained
 from tiltgrid.stack import reaper
 from tiltgrid.stack.errors import StackError
 
@@ -98,7 +99,7 @@ class Supervisor:
                 return
             except UnavailableError as error:
                 if time.monotonic() > deadline:
-                    raise StackError(f"{error}, still after {seconds:g} s") from error
+                    raise StackError(f"After {seconds:g} s: {explained(error)}") from error
             time.sleep(0.1)
 
     def restart_the_dead(self) -> None:

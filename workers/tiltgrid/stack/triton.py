@@ -47,7 +47,7 @@ def program(settings: Settings, state: State) -> Program:
         settings.cache / f"triton-{_WHEEL_VERSION}-py{_PYTHON}", "Triton", _install
     )
     server = wheels / "pytriton" / "tritonserver"
-    folder = settings.home / "triton"
+    folder = settings.home / "triton.generated"
     shutil.rmtree(folder, ignore_errors=True)
     _make_python(folder / "python", wheels / "numpy1")
     _make_repository(folder / "models", _instances(settings))

@@ -1,0 +1,87 @@
+"""The examples and some broken files, through the queue and in process."""
+
+import json
+
+import pytest
+
+from tests.served import EXAMPLES, bill, run
+
+LABELS = [json.loads(line) for line in (EXAMPLES / "labels.jsonl").read_text().splitlines()]
+BROKEN = {
+    "a-empty.pdf": (b"", "empty_file"),
+    "b-truncated.pdf": (bill()[:200], "damaged_file"),
+    "c-unknown.bin": (bytes(range(256)), "unknown_format"),
+    "d-large.pdf": (bill() + bytes(20 * 10**6), "file_too_large"),
+}
+
+
+@pytest.fixture(scope="module")
+def paths(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("broken")
+    for name, (data, _) in BROKEN.items():
+        (folder / name).write_bytes(data)
+    return [folder, folder / "absent.pdf", EXAMPLES]
+
+
+def results_of(finished):
+    assert (finished.returncode, finished.stderr) == (1, "")
+    return [json.loads(line) for line in finished.stdout.splitlines()]
+
+
+@pytest.fixture(scope="module")
+def submitted(stack, paths):
+    return results_of(run("submit", "--wait", "--format=jsonl", *paths, home=stack.home))
+
+
+def test_broken_files_fail_by_name_and_stop_nothing_else(submitted):
+    codes = [result["error"] and result["error"]["code"] for result in submitted]
+    expected = [code for _, code in BROKEN.values()]
+    assert codes == [*expected, "file_not_found", *[None] * len(LABELS)]
+
+
+def test_the_queue_gives_what_extract_gives(submitted, paths):
+    extracted = results_of(run("extract", "--format=jsonl", *paths, workers=2, limits_file_mb=5))
+
+    def comparable(results):
+        def without_ids(entry):
+            entry.pop("document_id", None)
+            if "confidence" in entry:  # A batch may round differently.
+                entry["confidence"] = pytest.approx(entry["confidence"], abs=0.01)
+            return entry
+
+        return json.loads(json.dumps(results), object_hook=without_ids)
+
+    assert comparable(submitted) == comparable(extracted)
+
+
+@pytest.mark.parametrize("label", LABELS, ids=lambda label: label["file"])
+def test_the_examples_are_read_right(submitted, label):
+    (result,) = (r for r in submitted if r["source"] == str(EXAMPLES / label["file"]))
+    (document,) = result["documents"]
+    names = ("invoice_number", "issue_date", "total")
+    expected = {name: label["fields"][name] for name in names if name in label["fields"]}
+    assert {name: document["fields"].get(name, {}).get("value") for name in expected} == expected
+
+
+def test_status_shows_a_submitted_job(stack, tmp_path):
+    (tmp_path / "[bold]a.pdf").write_bytes(b"")
+    job = json.loads(run("submit", "--format=jsonl", tmp_path, home=stack.home).stdout)
+    stack.ended(job["id"])
+    remote = {"home": tmp_path, "url": stack.url, "api_key": stack.state.api_key}
+    for shown in (run("status", job["id"], **remote), run("status", home=stack.home)):
+        (line,) = (line for line in shown.stdout.splitlines() if job["id"] in line)
+        assert all(part in line for part in ("failed", "[bold]a.pdf", "empty_file"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings", "message"),
+    [
+        (("status", "../../healthz"), {}, "Not Found"),
+        (("status", "no-id"), {}, "not the id of a job"),
+        (("submit", EXAMPLES), {"api_key": "tg_wrong"}, "API key is not valid"),
+    ],
+)
+def test_a_refusal_is_one_line(stack, arguments, settings, message):
+    refused = run(*arguments, home=stack.home, **settings)
+    assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1)
+    assert message in refused.stderr

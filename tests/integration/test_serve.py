@@ -1,0 +1,99 @@
+import ipaddress
+import json
+import re
+import signal
+import socket
+import stat
+from contextlib import closing
+
+import pytest
+
+from tests.served import Served, bill, run
+from tiltgrid.document.errors import UnavailableError
+from tiltgrid.jobs.database import Database
+from tiltgrid.logs import explained
+from tiltgrid.models.triton import TritonScorer
+
+
+def test_every_server_listens_on_loopback_only(stack):
+    addresses = [
+        ipaddress.ip_address(connection.laddr.ip.removeprefix("::ffff:"))
+        for process in stack.family()
+        for connection in process.net_connections()
+        if connection.status == "LISTEN"
+    ]
+    assert len(addresses) >= len(stack.state.ports)
+    assert all(address.is_loopback for address in addresses)
+
+
+def test_secrets_and_content_stay_out_of_logs_and_command_lines(stack):
+    job_id = stack.post(bill("ZX-48151623"), "payroll.pdf").json()["id"]
+    stack.result(job_id)
+    lines = [json.loads(line) for line in stack.output.splitlines() if job_id in line]
+    assert {"job accepted", "job claimed"} <= {line["event"] for line in lines}
+
+    state = stack.state
+    seen = stack.output.replace(f"Admin API key: {state.api_key}", "")
+    seen += "".join(file.read_text() for file in (stack.home / "logs").iterdir())
+    seen += "".join(" ".join(process.cmdline()) for process in stack.family())
+    secrets = (state.api_key, state.postgres_password, state.redis_password, state.minio_password)
+    assert [s for s in (*secrets, "48151623", "Quillfeather", "payroll") if s in seen] == []
+    for name in ("", "stack.json", "client.json", "redis.conf"):
+        assert stat.S_IMODE((stack.home / name).stat().st_mode) & 0o077 == 0
+
+
+def test_a_home_runs_once(stack):
+    second = run("serve", home=stack.home)
+    assert second.returncode == 1
+    assert "already runs" in second.stderr
+    assert stack.ready()
+
+
+def test_a_port_in_use_is_named(stack, tmp_path):
+    refused = run("serve", "--port", stack.state.ports["api"], home=tmp_path)
+    assert refused.returncode == 1
+    assert "Address already in use" in refused.stderr
+
+
+def test_a_second_home_keeps_its_own_data_through_sigkill(stack, tmp_path):
+    settings = {"workers": 1, "triton_url": stack.servers()["triton_url"]}
+    home = tmp_path / "a home {1...2}"
+    with Served(home, **settings) as first:
+        assert f"Admin API key: {first.state.api_key}" in first.output
+        job_id = first.submit(bill())
+        result = first.result(job_id)
+        assert stack.http.get(f"/v1/jobs/{job_id}").status_code == 404
+        first.stop(signal.SIGKILL)
+    with Served(home, **settings) as second:
+        assert (second.state, "tg_" in second.output) == (first.state, False)
+        assert second.result(job_id) == result
+    assert second.popen.returncode == 0
+    assert "No stack runs" in run("status", home=home).stderr
+
+
+def test_migrate_prints_a_key_once(apart):
+    first, second = run("migrate", **apart), run("migrate", **apart)
+    assert first.stdout.startswith("Admin API key: tg_")
+    assert (second.returncode, second.stdout) == (0, "")
+
+
+def test_a_wrong_database_password_is_named(apart):
+    url = re.sub(r":\w+@", ":hunter2@", apart["database_url"])
+    with closing(Database(url)) as database, pytest.raises(UnavailableError) as error:
+        database.check()
+    assert str(error.value) == "Postgres is unavailable"
+    assert "password authentication failed" in explained(error.value)
+    assert "hunter2" not in explained(error.value)
+
+
+def test_a_database_without_tables_is_not_ready(apart):
+    database = Database(apart["database_url"])
+    with closing(database), pytest.raises(UnavailableError, match="tiltgrid migrate"):
+        database.check()
+
+
+def test_a_triton_that_never_answers_is_an_outage():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        scorer = TritonScorer(f"127.0.0.1:{silent.getsockname()[1]}", seconds=0.2)
+        with closing(scorer), pytest.raises(UnavailableError, match="DEADLINE_EXCEEDED"):
+            scorer.check()
