@@ -9,7 +9,7 @@ from tiltgrid.training.synth.sheet import SetWord, phrases
 from tiltgrid.training.synth.text import Text, tagged
 
 _ALIKE = ("0O", "0o", "1l", "1I", "Il", "il", "5S", "8B", ".,", ":;", ":.", "ce", "ao", "nh", "uv")
-_ALIKE += ("EF", "GC", "DO", "MN", "tf", "g9", "€E", "€e", "$S", "ßB", "£E", "łt", "x×", "°o")
+_ALIKE += ("EF", "GC", "DO", "MN", "tf", "g9", "€E", "€e", "$S", "ßB", "£E", "łt", "x×", "wu", "°o")
 _CONFUSIONS = {
     char: [pair.replace(char, "") for pair in _ALIKE if char in pair] for char in "".join(_ALIKE)
 }
@@ -24,7 +24,7 @@ class Scanner:
         self.joined = dice.spread(0.01, 0.25)
         self.lost = dice.spread(0.01, 0.15)
         self.plain_letters = dice.one(0, 0.1, 0.6)
-        self.swell = dice.uniform(0.02, 0.22)
+        self.swell = dice.triangular(-0.08, 0.2, 0)
         self.skew, self.curl = dice.gauss(0, 0.003), dice.one(0, 0, dice.gauss(0, 1.5))
 
     def read(self, page: Block) -> list[SetWord]:
@@ -34,7 +34,7 @@ class Scanner:
             if len(phrase) == 1 and self._overlooked(first.text):
                 continue
             # The detector finds whole phrases, so their words share one top and bottom.
-            up, down = (first.font.size * dice.gauss(self.swell, 0.05) for _ in range(2))
+            up, down = (first.font.size * dice.gauss(self.swell, 0.04) for _ in range(2))
             for word in self._respaced(phrase):
                 x0, x1 = (x + dice.gauss(0, 0.07) * word.font.size for x in (word.x0, word.x1))
                 drift = self.skew * (x0 - page.width / 2) + self.curl * sin(pi * x0 / page.width)
@@ -45,8 +45,9 @@ class Scanner:
         return words
 
     def _overlooked(self, text: Text) -> bool:
-        divider = len(text) > 8 and len(set(text.chars)) == 1 and not text.chars.isalnum()
-        return self.dice.chance(0.9 if divider else self.lost * (len(text) == 1))
+        if len(text) > 8 and set(text.chars) < set("-=_*"):
+            return self.dice.chance(0.4 if "*" in text.chars else 0.95)
+        return len(text) == 1 and self.dice.chance(self.lost)
 
     def _respaced(self, phrase: list[SetWord]) -> list[SetWord]:
         dice, words = self.dice, list[SetWord]()

@@ -36,6 +36,9 @@ class Text:
     def __getitem__(self, part: slice) -> "Text":
         return Text(self.chars[part], self.tags[part])
 
+    def prints(self, name: str) -> bool:
+        return any(tag.name == name for tags in self.tags for tag in tags)
+
     def upper(self) -> "Text":
         chars = self.chars.upper()
         if len(chars) == len(self.chars):

@@ -11,15 +11,21 @@ from tiltgrid.training.synth.content.phrasebook import Phrasebook, countries
 from tiltgrid.training.synth.content.sums import Sums, add_up
 
 _FORMS = {
-    "invoice": 62,
+    "invoice": 61,
     "credit_note": 5,
-    "receipt": 28,
+    "receipt": 27,
+    "confirmation": 2,
     "offer": 3,
     "delivery_note": 1,
     "reminder": 1,
 }
-_INVOICE_TRADES = {"goods": 36, "services": 38, "subscription": 11, "hotel": 11, "utility": 4}
-_RECEIPT_TRADES = {"restaurant": 48, "shop": 30, "ticket": 16, "fuel": 6}
+_TRADES = {
+    "invoice": {"goods": 35, "services": 38, "subscription": 11, "hotel": 12, "utility": 4},
+    "receipt": {"restaurant": 48, "shop": 30, "ticket": 16, "fuel": 6},
+    "confirmation": {"subscription": 2, "ticket": 1},
+    "delivery_note": {"goods": 1},
+    "reminder": {"arrears": 1},
+}
 _ROW_COUNTS = {1: 24, 2: 24, 3: 22, 4: 13, 5: 9, 6: 5, 8: 3}
 
 
@@ -38,33 +44,35 @@ class Bill:
     items: tuple[Item, ...]
     sums: Sums
     prepaid: Decimal
+    withheld: Decimal
 
     @property
     def type(self) -> DocumentType:
         match self.form:
             case "invoice" | "credit_note" | "receipt":
                 return self.form
+            case "confirmation":
+                return "receipt"
         return "other"
 
     @property
     def due(self) -> Decimal:
-        return self.sums.total - self.prepaid
+        return self.sums.total - self.prepaid - self.withheld
 
 
 def make_bill(book: Phrasebook) -> Bill:
     dice = book.dice
     form = dice.weighted(_FORMS)
-    if form in ("invoice", "receipt"):
-        trade = dice.weighted(_RECEIPT_TRADES if form == "receipt" else _INVOICE_TRADES)
-    else:
-        trade = "goods" if form == "delivery_note" else dice.one("goods", "services")
+    trade = dice.weighted(_TRADES.get(form, {"goods": 1, "services": 1}))
     long = form != "receipt" and dice.chance(0.11)
     count = dice.randint(5, 15) if long else dice.weighted(_ROW_COUNTS) + 2 * (trade == "hotel")
+    count += dice.one(0, 0, 0, 1, 5) * (form == "receipt")
     issued = date(2008, 1, 1) + timedelta(int(7800 * dice.random() ** 0.6))
     levies, rates = _taxes(book, form)
     items = make_items(book, trade, count, rates, issued)
     sums = _sums(book, form, trade, items, levies)
     freelance = trade == "services" and dice.chance(0.22)
+    withholds = (form, trade) == ("invoice", "services") and book.share("withheld_share")
     home = _buyers_book(book)
     return Bill(
         form=form,
@@ -81,7 +89,8 @@ def make_bill(book: Phrasebook) -> Bill:
         ),
         items=items,
         sums=sums,
-        prepaid=_prepaid(book, trade, sums.total) if form == "invoice" else ZERO,
+        prepaid=ZERO if withholds else _prepaid(book, form, trade, sums.total),
+        withheld=cents(sums.net * dice.one(7, 15, 20) / 100) if withholds else ZERO,
     )
 
 
@@ -100,6 +109,8 @@ def _buyers_book(book: Phrasebook) -> Phrasebook:
 
 def _taxes(book: Phrasebook, form: str) -> tuple[list[tuple[str, Decimal]], list[Decimal]]:
     dice = book.dice
+    if form == "reminder":
+        return [], [ZERO]
     if book.share("untaxed_share") and (form != "receipt" or dice.chance(0.5)):
         return [(book["tax"], ONE)] * dice.chance(0.3), [ZERO]
     if "split_tax" in book and dice.chance(0.6):
@@ -120,19 +131,22 @@ def _sums(
     dice = book.dice
     retail = form == "receipt" or trade == "hotel" or dice.chance(0.13)
     taxed_alike = sum((item.amount for item in items if item.rate == items[0].rate), ZERO)
-    discount = cents(taxed_alike * dice.one(2, 3, 5, 10, 10, 15, 20) / 100)
+    share = cents(taxed_alike * dice.one(2, 3, 5, 10, 10, 15, 20) / 100)
     shipping = Decimal(dice.one("4.90", "5", "6.95", "10", "12.50", "15", "25", "3.99", "49"))
     return add_up(
         items,
         levies,
         inclusive=retail and book.share("inclusive_share"),
-        discount=discount if dice.chance(0.1) and trade != "hotel" else ZERO,
+        discount=share if dice.chance(0.1) and trade not in ("hotel", "arrears") else ZERO,
         shipping=shipping if trade == "goods" and dice.chance(0.22) else ZERO,
+        tip=share if trade == "restaurant" and dice.chance(0.07) else ZERO,
         coin=Decimal(book["coin"]) if "coin" in book and dice.chance(0.25) else None,
     )
 
 
-def _prepaid(book: Phrasebook, trade: str, total: Decimal) -> Decimal:
+def _prepaid(book: Phrasebook, form: str, trade: str, total: Decimal) -> Decimal:
+    if form != "invoice":
+        return ZERO
     if book.dice.chance(0.7 if trade == "hotel" else 0.08):
         return total
     return cents(total * book.dice.one(10, 25, 30, 50) / 100) if book.dice.chance(0.07) else ZERO

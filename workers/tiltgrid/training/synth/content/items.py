@@ -34,13 +34,14 @@ TRADES = {
     "restaurant": Trade("restaurant", "dish", "piece", 1.5, 32),
     "shop": Trade("shop", "grocery", "piece", 0.3, 25),
     "fuel": Trade("station", "fuel", "litre", 1.1, 2.3, 1),
+    "arrears": Trade("company", "open_item", "piece", 20, 5000, 5),
     "ticket": Trade("venue", "ticket", "piece", 1.5, 60, 2),
 }
 
 
 @dataclass(frozen=True, kw_only=True)
 class Item:
-    """`discount` and `rate` are percentages."""
+    """`discount` and `rate` are percentages. An `extra` is a rebate, deposit or shipping row."""
 
     description: str
     code: str
@@ -50,6 +51,7 @@ class Item:
     price: Decimal
     discount: Decimal
     rate: Decimal
+    extra: bool = False
 
     @property
     def amount(self) -> Decimal:
@@ -66,15 +68,21 @@ def make_items(
     level = dice.spread(kind.cheapest, dearest)
     step = _price_step(book, trade)
     discounted = trade in ("goods", "services") and dice.chance(0.14)
-    single = dice.chance(0.7 if trade in ("hotel", "subscription") else 0.15)
+    single = dice.chance({"hotel": 0.7, "subscription": 0.7, "arrears": 1}.get(trade, 0.15))
     day, items = issued - timedelta(count if trade == "hotel" else 3 * count), []
+    extra_at = dice.one(count - 1, dice.randint(1, count)) if count > 1 else None
+    if trade in ("hotel", "arrears") or dice.chance(0.8):
+        extra_at = None
     for index in range(count):
         price = min(max(level * dice.spread(0.2, 4), kind.cheapest), dearest * dice.uniform(0.7, 1))
         priced = max(round(Decimal(price) / step), 1) * step
         quantity, description = ONE if single else _quantity(book, trade), book[kind.wares]
-        if index > 1 and index == count - 1 and dice.chance(0.25) and trade != "hotel":
-            description, priced = _extra_row(book, trade, items[0])
-            quantity = ONE
+        extra = index == extra_at
+        if extra:
+            (description, priced), quantity = _extra_row(book, trade, items[0]), ONE
+        elif index and dice.chance({"hotel": 0.5, "restaurant": 0.12}.get(trade, 0.02)):
+            again = dice.choice([item for item in items if not item.extra])
+            description, priced = again.description, again.price
         elif index and dice.chance(0.015):
             priced = ZERO
         day += timedelta(dice.randint(0, 1 if trade == "hotel" else 3))
@@ -86,8 +94,9 @@ def make_items(
                 quantity=quantity,
                 unit=unit if dice.chance(0.7) else book[kind.units],
                 price=priced,
-                discount=Decimal(dice.one(0, 0, 3, 5, 10, 15, 20)) if discounted else ZERO,
-                rate=dice.choice(rates) if index else rates[0],
+                discount=Decimal(dice.one(0, 0, 3, 5, 10, 15, 20)) * (discounted and not extra),
+                rate=dice.choice(rates) if index and not extra else rates[0],
+                extra=extra,
             )
         )
     return tuple(items)
@@ -101,6 +110,7 @@ def _price_step(book: Phrasebook, trade: str) -> Decimal:
         "utility": ("0.01", "0.0001"),
         "fuel": ("0.001",),
         "shop": ("0.01",),
+        "arrears": ("0.01",),
     }
     return Decimal(book.dice.choice(steps.get(trade, ("0.1", "0.05", "0.5", "0.01"))))
 
@@ -119,7 +129,7 @@ def _quantity(book: Phrasebook, trade: str) -> Decimal:
 
 
 def _extra_row(book: Phrasebook, trade: str, first: Item) -> tuple[str, Decimal]:
-    """A rebate, deposit or shipping row; it is small beside the first, so sums stay positive."""
+    """It is small beside the first row, so that sums stay positive."""
     share = cents(first.amount * book.dice.one(5, 10, 15, 20) / 100)
     if book.dice.chance(0.5):
         return book["discount_total"], -share

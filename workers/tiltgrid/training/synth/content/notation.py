@@ -24,12 +24,18 @@ class Notation:
         form = book["money"]
         if self.symbol.isalpha() and dice.chance(0.9):
             form = dice.one("c n", "n c") if form == "cn" else form.replace("nc", "n c")
+        if form[0] == "c" and not till and dice.chance(0.05):
+            form = "c      n"  # a spreadsheet's accounting format
         self._before, self._after = form.replace(" ", HARD_SPACE).split("n")
-        self._whole = "" if not till and dice.chance(0.07) else None
+        self._filler = "*" if till and dice.chance(0.03) else ""
+        self._sign_inside = dice.chance(0.3)
+        self._whole = "" if not till and dice.chance(0.09) else None
         if self._point == "," and dice.chance(0.02):
             self._whole = ",-"
-        self._minus = dice.weighted({"-{}": 16, "−{}": 1, "{}-": 2, "({})": 1, "{} CR": 0.3})
-        self._quantity_places = dice.weighted({0: 30 if till else 14, 1: 1, 2: 4, 3: 1})
+        self._minus = dice.weighted(
+            {"-{}": 16, "−{}": 1, "- {}": 1, "{}-": 2, "({})": 1, "{} CR": 0.3}
+        )
+        self._quantity_places = dice.weighted({0: 60 if till else 16, 1: 1, 2: 4, 3: 1})
         self._rate_places = dice.weighted({0: 12, 1: 2, 2: 4})
         self.percent = dice.weighted({"%": 3, f"{HARD_SPACE}%": 1 if self._point == "." else 2})
         self._dates = book["short_dates" if dice.chance(0.93 if till else 0.62) else "long_dates"]
@@ -57,10 +63,12 @@ class Notation:
             digits = self.number(amount, 0) + self._whole
         else:
             digits = self.number(amount, 2)
-        lead, trail = self._minus.split("{}") if amount < 0 else ("", "")
+        lead, trail = self._minus.replace(" ", HARD_SPACE).split("{}") if amount < 0 else ("", "")
         if not symbol:
-            return tagged(lead + digits + trail, *tags)
+            return self._filler + tagged(lead + digits + trail, *tags)
         before, after = (self._with_symbol(form) for form in (self._before, self._after))
+        if self._sign_inside or not before:
+            return before + tagged(lead + digits + trail, *tags) + after
         return tagged(lead, *tags) + before + tagged(digits + trail, *tags) + after
 
     def quantity(self, value: Decimal, row: int) -> Text:

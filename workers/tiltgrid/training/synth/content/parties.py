@@ -30,6 +30,9 @@ def make_party(book: Phrasebook, names: str, *, abroad: bool = False) -> Party:
     name = brand if private or dice.chance(0.25) else legal_name
     letters = "".join(c for c in normalize("NFKD", brand.lower()) if c.isascii() and c.isalnum())
     iban = make_iban(book) if "account_form" in book and book.share("iban_share") else None
+    if not private and dice.chance(0.1 if names == "company" else 0.3):
+        # The firm behind a shop sign or a logo often has quite another name.
+        name = f"{book['company']} {book['legal_form']}".replace(" ,", ",")
     return Party(
         name=name,
         brand=brand,
@@ -44,6 +47,10 @@ def make_party(book: Phrasebook, names: str, *, abroad: bool = False) -> Party:
 
 def make_address(book: Phrasebook, *, abroad: bool = False) -> tuple[str, ...]:
     lines = book["demo_address" if book.dice.chance(0.06) else "address"].split("\n")
+    if book.dice.chance(0.07):
+        # Templates filled from a database give each part its own line, in any order.
+        parts = lines.pop().replace(",", "").split(" ", 1)
+        lines += book.dice.one(parts, [", ".join(parts)], [" ".join(reversed(parts))])
     if book.dice.chance(0.8 if abroad else 0.27):
         if book.dice.chance(0.25):
             lines[-1] += f", {book['country']}"

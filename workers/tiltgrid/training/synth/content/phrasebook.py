@@ -12,6 +12,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from babel.dates import get_month_names
 from faker import Faker
 
 from tiltgrid.training.synth.dice import Dice
@@ -37,6 +38,11 @@ def entries(name: str) -> Entries:
 
 
 @cache
+def _calendar(language: str) -> Entries:
+    return {"month_name": tuple(get_month_names("wide", "stand-alone", language).values())}
+
+
+@cache
 def countries() -> dict[str, Entries]:
     return {code: _choices(table) for code, table in _read("countries").items()}
 
@@ -52,7 +58,7 @@ class Phrasebook:
         own, spoken = countries()[country], entries(language)
         # A seller who writes in a foreign language uses its captions, not those of home.
         first = (own, spoken) if own["language"] == (language,) else (spoken, own)
-        self.entries = ChainMap(*first, entries("common"), entries("en"))
+        self.entries = ChainMap(*first, _calendar(language), entries("common"), entries("en"))
         self._faker = _faker(own["locale"][0])
         self._faker.seed_instance(dice.getrandbits(32))
 

@@ -28,10 +28,11 @@ class Sums:
     net: Decimal
     tax: Decimal
     rounding: Decimal
+    tip: Decimal
 
     @property
     def total(self) -> Decimal:
-        return self.net + self.tax + self.rounding
+        return self.net + self.tax + self.rounding + self.tip
 
 
 def add_up(
@@ -41,6 +42,7 @@ def add_up(
     inclusive: bool,
     discount: Decimal = ZERO,
     shipping: Decimal = ZERO,
+    tip: Decimal = ZERO,
     coin: Decimal | None = None,
 ) -> Sums:
     """`levies` names the taxes and their shares of an item's rate; `coin` rounds the total."""
@@ -65,5 +67,6 @@ def add_up(
         taxes=tuple(taxes),
         net=net,
         tax=tax,
-        rounding=round((net + tax) / coin) * coin - net - tax if coin else ZERO,
+        rounding=round((net + tax + tip) / coin) * coin - net - tax - tip if coin else ZERO,
+        tip=tip,
     )

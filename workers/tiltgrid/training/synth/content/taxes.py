@@ -1,6 +1,5 @@
 """A bill's taxes in words and as a table, for invoices and till slips alike."""
 
-from tiltgrid.training.synth.content.items import ZERO
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.text import Text, tagged
 
@@ -26,6 +25,10 @@ def tax_pairs(wording: Wording, *, symbol: bool) -> list[Pair]:
     if len(sums.taxes) == 1 and wording.book.share("bare_tax_share"):
         caption = wording.say("tax_total_included" if sums.inclusive else "tax_total")
         return [(caption, wording.money(sums.tax, "tax_total", symbol=symbol))]
+    if len(sums.taxes) == 1 and not sums.inclusive and dice.chance(0.07):
+        cells = _cells(wording, 0, symbol=symbol)
+        rate = (wording.say("col_rate_words"), cells["rate"])
+        return [rate] + [(wording.say("tax_total"), cells["amount"])] * dice.chance(0.85)
     key = "tax_included" if sums.inclusive else "tax_line"
     phrase = wording.book["tax_on" if dice.chance(0.1 + 0.15 * (len(sums.taxes) > 1)) else key]
     pairs = []
@@ -38,6 +41,17 @@ def tax_pairs(wording: Wording, *, symbol: bool) -> list[Pair]:
     if len(pairs) > 1 and dice.chance(0.3):
         pairs.append((wording.say("tax_sum"), wording.money(sums.tax, "tax_total", symbol=symbol)))
     return pairs
+
+
+def tax_lines(wording: Wording, *, symbol: bool, letters: str) -> list[Text]:
+    """A few lines for each rate, as tills print them."""
+    phrase, lines = wording.book["till_tax"], []
+    words = {key: wording.say(f"col_{key}") for key in ("net", "gross")}
+    for row, line in enumerate(wording.bill.sums.taxes):
+        cells = _cells(wording, row, symbol=symbol)
+        said = wording.fill(phrase, **cells, net_word=words["net"], gross_word=words["gross"])
+        lines.append(f"{letters[row]} " + said if letters and line.rate else said)
+    return lines
 
 
 def tax_table(wording: Wording, *, symbol: bool, letters: str = "") -> list[list[Text]]:
@@ -55,23 +69,23 @@ def tax_table(wording: Wording, *, symbol: bool, letters: str = "") -> list[list
         elif named or shared_base:
             cells["rate"] = f"{line.name} " + cells["rate"]
         rows.append([cells[key] for key in order])
-    if order[0] == "rate" and dice.chance(0.6 if len(sums.taxes) > 1 else 0.2):
+    if dice.chance(0.55 if len(sums.taxes) > 1 else 0.2):
         totals = {
-            "rate": wording.say("sum"),
+            "rate": wording.say("sum") if order[0] == "rate" else Text(),
             "base": wording.money(sums.net, "net_total", symbol=symbol),
             "amount": wording.money(sums.tax, "tax_total", symbol=symbol),
             "gross": wording.money(
-                sums.net + sums.tax, *["total"] * (sums.rounding == ZERO), symbol=symbol
+                sums.net + sums.tax, *["total"] * (sums.net + sums.tax == sums.total), symbol=symbol
             ),
         }
-        rows.append([totals[key] for key in order])
+        rows.insert(dice.one(1, *[len(rows)] * 7), [totals[key] for key in order])
     return rows
 
 
 def _cells(wording: Wording, row: int, *, symbol: bool, sign: bool = True) -> dict[str, Text]:
     sums = wording.bill.sums
     line, only = sums.taxes[row], len(sums.taxes) == 1
-
+    gross = line.base + line.amount
     return {
         "rate": wording.notation.rate(line.rate, "tax_lines.rate", row=row, sign=sign),
         "base": wording.money(
@@ -80,7 +94,5 @@ def _cells(wording: Wording, row: int, *, symbol: bool, sign: bool = True) -> di
         "amount": wording.money(
             line.amount, "tax_lines.amount", *["tax_total"] * only, row=row, symbol=symbol
         ),
-        "gross": wording.money(
-            line.base + line.amount, *["total"] * (only and not sums.rounding), symbol=symbol
-        ),
+        "gross": wording.money(gross, *["total"] * (only and gross == sums.total), symbol=symbol),
     }

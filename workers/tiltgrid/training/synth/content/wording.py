@@ -10,7 +10,7 @@ from tiltgrid.training.synth.content.items import cents
 from tiltgrid.training.synth.content.notation import Notation
 from tiltgrid.training.synth.content.parties import Party
 from tiltgrid.training.synth.content.phrasebook import Phrasebook
-from tiltgrid.training.synth.text import Tag, Text, join, tagged
+from tiltgrid.training.synth.text import Tag, Text, tagged
 
 _SLOT = re.compile(r"\{(\w+)\}")
 Pair = tuple[Text, Text]
@@ -22,6 +22,9 @@ class Wording:
         self.notation = Notation(book, till=bill.form == "receipt")
         self.title = book[f"title_{bill.form}"]
         self.sign = -1 if bill.form == "credit_note" and self.dice.chance(0.45) else 1
+        self._english = (
+            Phrasebook(self.dice, "en", book.country) if self.dice.chance(0.05) else None
+        )
         self._values = self._names() | self._dates() | self._amounts()
 
     def value(self, name: str) -> Text:
@@ -34,6 +37,13 @@ class Wording:
             if said := self.fill(self.book[key], **given):
                 return said
         return Text()
+
+    def caption(self, key: str) -> Text:
+        """Followed by its English on a bill in two languages."""
+        said = self.say(key)
+        if self._english is None or self.book.language == "en":
+            return said
+        return said + " / " + self.fill(self._english[key])
 
     def several(self, key: str, count: int, **given: Text) -> list[Text]:
         """Up to `count` different phrases, in the entry's order."""
@@ -64,14 +74,11 @@ class Wording:
         return self.notation.money(self.sign * amount, *names, row=row, symbol=symbol)
 
     def address(self, lines: tuple[str, ...], name: str, separator: str = "\n") -> Text:
-        tag = Tag(name)
-        if separator == ", ":
-            return tagged(separator.join(lines), tag)
-        return join(separator, (tagged(line, tag) for line in lines))
+        return tagged(separator.join(lines), Tag(name))
 
     def tax_numbers(self, party: Party, role: str) -> list[Pair]:
         numbers = [("tax_id", party.tax_id)] if party.tax_id else []
-        second = role == "seller" and party.tax_number and self.book.share("tax_number_share")
+        second = self.book.share("tax_number_share") and (role == "seller" or self.dice.chance(0.4))
         if second and party.tax_number:
             numbers.insert(self.dice.one(0, 1), ("tax_number", party.tax_number))
             numbers = numbers[: self.dice.one(1, 2)]
@@ -86,6 +93,8 @@ class Wording:
         )
         bic, bank = book["bic_form"].replace("..", book.country[:2]), book["bank_name"]
         terms = book["terms"].replace("{days}", str(bill.days_to_pay))
+        levies = {line.name for line in bill.sums.taxes}
+        tax = levies.pop() if len(levies) == 1 else book["tax"]
         return {
             "title": lambda: tagged(self.title),
             "invoice_number": lambda: _id("invoice_number", bill.number),
@@ -103,6 +112,7 @@ class Wording:
             "seller_address": lambda: self.address(seller.address, "seller_address", ", "),
             "seller_tax_id": lambda: _number("seller_tax_id", seller.tax_id),
             "buyer_name": lambda: tagged(bill.buyer.name, Tag("buyer_name")),
+            "buyer_address": lambda: self.address(bill.buyer.address, "buyer_address", ", "),
             "buyer_tax_id": lambda: _number("buyer_tax_id", bill.buyer.tax_id),
             "iban": lambda: _number("iban", seller.iban),
             "buyer_iban": lambda: tagged(bill.buyer.iban or ""),
@@ -110,7 +120,7 @@ class Wording:
             "bank": lambda: tagged(bank),
             "web": lambda: tagged(self.dice.one("www.", "www.", "", "https://") + seller.domain),
             "email": lambda: tagged(f"{book['mailbox']}@{seller.domain}"),
-            "tax": lambda: tagged(bill.sums.taxes[0].name if bill.sums.taxes else book["tax"]),
+            "tax": lambda: tagged(tax),
         }
 
     def _dates(self) -> dict[str, Callable[[], Text]]:
@@ -135,13 +145,15 @@ class Wording:
 
     def _amounts(self) -> dict[str, Callable[[], Text]]:
         bill, total = self.bill, self.bill.sums.total
-        due_names = ("amount_due",) if bill.prepaid else ("amount_due", "total")
+        due_names = ("amount_due", "total") if bill.due == total else ("amount_due",)
         return {
             "currency": self.notation.currency,
             "code": lambda: self.notation.currency(code=True),
             "total": lambda: self.money(total, "total"),
             "bare_total": lambda: self.money(total, "total", symbol=False),
             "amount_due": lambda: self.money(bill.due, *due_names),
+            "bare_due": lambda: self.money(bill.due, *due_names, symbol=False),
+            "converted": lambda: self.money(cents(total * Decimal("1.17")), symbol=False),
             "early_price": lambda: self.money(cents(total * Decimal("0.98"))),
             "small_sum": lambda: self.money(cents(total * self.dice.randint(2, 25) / 100)),
         }

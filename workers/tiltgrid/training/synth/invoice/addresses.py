@@ -13,13 +13,14 @@ class Addresses:
     def __init__(self, wording: Wording, look: Look) -> None:
         self.wording, self.look, dice = wording, look, wording.dice
         self.dice = dice
-        self.form = dice.weighted({"plain": 22, "hanging": 2, "listed": 1.5})
+        self.form = dice.weighted({"plain": 22, "hanging": 2, "listed": 2})
         self.joint = dice.weighted({"\n": 8, ", ": 2})
         self.name_font = dice.one(look.font, look.strong, look.strong.times(1.15))
         self.caption_font = dice.one(look.strong, look.small, look.strong.times(1.1))
         self.caption_gap = look.font.size * dice.one(0, 0, 0.4, 1)
         self.boxed, self.capitals = dice.chance(0.1), dice.chance(0.08)
-        self.tax_ids = dice.chance(0.6)
+        self.tax_ids, self.labelled = dice.chance(0.6), dice.chance(0.5)
+        self.numbers_first = dice.chance(0.04)
 
     def seller(self, width: float, align: float, *, captioned: bool, named: bool = True) -> Block:
         wording, dice = self.wording, self.dice
@@ -31,12 +32,13 @@ class Addresses:
             details += wording.pairs("register", dice.chance(0.2))
         if seller.iban and dice.chance(0.08):
             details.append((wording.say("iban"), wording.value("iban")))
+        address = wording.address(seller.address, "seller_address", self.joint)
         owner = dice.chance(0.1) and not seller.private
         return self._block(
-            wording.say("seller") if captioned else Text(),
+            wording.caption("seller") if captioned else Text(),
             wording.value("seller_name") if named else Text(),
             wording.say("person") if owner else Text(),
-            wording.address(seller.address, "seller_address", self.joint),
+            address if dice.chance(0.95) else Text(),
             details,
             (width, align),
             None if captioned else dice.one(1, 1, 1.3, 1.6, 2),
@@ -46,9 +48,15 @@ class Addresses:
         wording, dice = self.wording, self.dice
         buyer = wording.bill.buyer
         details: list[Pair] = []
-        if captioned and dice.chance(0.35):
+        if dice.chance(0.42 if captioned else 0.1):
             mail = tagged(f"{wording.book['mailbox']}@{buyer.domain}")
-            details = dice.sample([(Text(), mail), (wording.say("phone"), wording.say("dial"))], 1)
+            details = dice.sample(
+                [
+                    (wording.say("mail") if self.labelled else Text(), mail),
+                    (wording.say("phone") if self.labelled else Text(), wording.say("dial")),
+                ],
+                dice.one(1, 1, 2),
+            )
         if not buyer.private and dice.chance(0.65 if self.tax_ids and captioned else 0.12):
             details += wording.tax_numbers(buyer, "buyer")
         if dice.chance(0.05):
@@ -61,7 +69,7 @@ class Addresses:
             if dice.chance(0.3):
                 name, person = person, name
         address = wording.address(buyer.address, "buyer_address", self.joint)
-        caption = wording.say("buyer") if captioned else Text()
+        caption = wording.caption("buyer") if captioned else Text()
         shown = address if dice.chance(0.95) else Text()
         return self._block(caption, name, person, shown, details, (width, align))
 
@@ -83,7 +91,12 @@ class Addresses:
         seller = wording.bill.seller
         name = tagged(dice.one(seller.brand, seller.brand, seller.name), Tag("seller_name"))
         font = look.strong._replace(size=dice.uniform(13, 30), leading=1.1)
-        parts = [paragraph(name.upper() if dice.chance(0.35) else name, font, width, align)]
+        name = name.upper() if dice.chance(0.35) else name
+        first, *rest = name.split(" ")
+        parts = [paragraph(name, font, width, align)]
+        if rest and dice.chance(0.25):
+            below = font.times(dice.uniform(0.45, 1))
+            parts = [paragraph(first, font), paragraph(join(" ", rest), below, width, align)]
         if dice.chance(0.25):
             parts.append(paragraph(wording.say("slogan"), look.small, width, align))
         return stack(parts, 2, align)
@@ -104,11 +117,17 @@ class Addresses:
         head = paragraph(look.caption(caption), self.caption_font)
         if self.form == "listed" and caption:
             pairs = [(wording.say("name_caption"), join("\n", [name, second]))] * bool(name)
-            pairs += [(wording.say("address_caption"), address)] * bool(address)
+            street, *town = address.split("\n")
+            if town and self.dice.chance(0.4):
+                pairs.append((wording.say("address_caption"), street))
+                pairs.append((wording.say("town_caption"), join("\n", town)))
+            elif address:
+                pairs.append((wording.say("address_caption"), address))
             return stack([head, look.listing(pairs + details, width)], self.caption_gap)
         hanging = self.form == "hanging" and bool(caption)
         align = LEFT if hanging else align
-        rest = join("\n", [second, address, look.lines(details)])
+        parts = [address, look.lines(details)]
+        rest = join("\n", [second, *(reversed(parts) if self.numbers_first else parts)])
         body = stack(
             [
                 paragraph(name, self.name_font.times(enlarged or 1), width, align),

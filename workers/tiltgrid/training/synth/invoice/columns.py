@@ -7,6 +7,9 @@ from tiltgrid.training.synth.content.wording import Wording
 from tiltgrid.training.synth.invoice.look import Look
 from tiltgrid.training.synth.text import HARD_SPACE, Tag, Text, tagged
 
+# A column each for two taxes on one base.
+_LEVIES = ("first_levy", "second_levy")
+
 
 class Columns:
     def __init__(self, wording: Wording, look: Look) -> None:
@@ -17,13 +20,19 @@ class Columns:
         self._position = dice.weighted({"{}": 12, "{}.": 3, "{:02}": 1, "{:03}": 1, "{}0": 1})
         self._rate_sign = dice.chance(0.75)
         self._negative_quantity = wording.sign < 0 and "quantity" in self.keys and dice.chance(0.5)
-        self._other = wording.book.dice.choice(wording.book.entries["col_other"]).split(">")
+        others = "col_stay" if wording.bill.trade == "hotel" else "col_other"
+        self._other = dice.choice(wording.book.entries[others]).split(">")
+        self._rate_code = dice.one(" S", " A", " (1)") if dice.chance(0.05) else ""
+        self._per_unit, self._discount_as_money = dice.chance(0.04), dice.chance(0.25)
+        self._bare_extras = dice.chance(0.5)
         self._currency_in_head = not look.symbol_in_rows and dice.chance(0.4)
 
     def head(self, key: str) -> Text:
         wording, dice = self.wording, self.wording.dice
         if key == "other":
             return tagged(self._other[0])
+        if key in _LEVIES:
+            return tagged(wording.bill.sums.taxes[_LEVIES.index(key)].name)
         entry = f"col_{key}"
         if key == "amount" and "gross" in self.keys:
             entry = "col_net"
@@ -33,7 +42,7 @@ class Columns:
             entry = "col_gross" if wording.bill.sums.inclusive else "col_net"
         elif key == "quantity" and wording.bill.trade == "services" and dice.chance(0.3):
             entry = "col_hours"
-        head = wording.say(entry)
+        head = wording.caption(entry)
         if self._currency_in_head and key in ("price", "amount", "gross"):
             head += " " + wording.say("currency_note")
         return self.look.caption(head, colon=False)
@@ -44,6 +53,8 @@ class Columns:
         def money(amount: Decimal, *names: str) -> Text:
             return wording.money(amount, *names, row=row, symbol=self.look.symbol_in_rows)
 
+        if item.extra and self._bare_extras and key not in ("amount", "gross", "rate", "tax"):
+            return Text()
         match key:
             case "position":
                 return tagged(self._position.format(row + 1))
@@ -59,7 +70,13 @@ class Columns:
             case "unit":
                 return tagged(item.unit, Tag("line_items.unit", row))
             case "price":
-                return money(item.price * (-1) ** self._negative_quantity, "line_items.unit_price")
+                price = money(item.price * (-1) ** self._negative_quantity, "line_items.unit_price")
+                return price + f"/{item.unit}" * self._per_unit
+            case "discount" if self._discount_as_money:
+                return money(cents(item.quantity * item.price) - item.amount, "line_items.discount")
+            case "first_levy" | "second_levy":
+                levy = wording.bill.sums.taxes[_LEVIES.index(key)]
+                return money(cents(self._tax(item) * levy.rate / item.rate))
             case "discount":
                 shown = item.discount or self._rate_sign
                 return (
@@ -68,15 +85,19 @@ class Columns:
                     else Text()
                 )
             case "rate":
-                return notation.rate(
+                rate = notation.rate(
                     item.rate, "line_items.tax_rate", row=row, sign=self._rate_sign
                 )
+                return rate + self._rate_code
             case "tax":
                 return money(self._tax(item), "line_items.tax_amount")
             case "amount":
                 return money(item.amount, "line_items.amount")
             case "gross":
-                return money(item.amount + self._tax(item))
+                names = ["line_items.amount"] * ("amount" not in self.keys)
+                return money(item.amount + self._tax(item), *names)
+            case "gross_price":
+                return money(cents(item.price * (100 + item.rate) / 100))
             case "other":
                 return wording.fill(wording.book.expand(self._other[1]))
         return Text()
@@ -90,17 +111,18 @@ def _choose(wording: Wording) -> list[str]:
     bill, dice = wording.bill, wording.dice
     stay, taxed = bill.trade == "hotel", bool(bill.sums.taxes)
     single = all(item.quantity == 1 for item in bill.items)
-    bare = single and dice.chance(0.7 if stay else 0.35)
+    bare = single and dice.chance(1 if bill.trade == "arrears" else 0.7 if stay else 0.4)
     detailed = taxed and wording.book.share("tax_columns_share")
     shares = {
         "position": 0.05 if stay else float(wording.book["position_share"]),
-        "date": 0.92 if stay else 0.14 * (bill.trade == "services"),
+        "date": 0.92 if stay or bill.trade == "arrears" else 0.14 * (bill.trade == "services"),
         "code": 0.42 if bill.trade == "goods" else 0.06,
         "description": 1,
         "other": 0.25 if stay else 0.07,
         "quantity": 0 if bare else 0.9 if single else 0.99,
         "unit": 0 if bare or stay else 0.22,
         "price": 0 if bare else 0.93,
+        "gross_price": 0.12 * (detailed and not bare and not bill.sums.inclusive),
         "discount": 1 if any(item.discount for item in bill.items) else 0.03 * (not bare),
         "rate": taxed * (0.85 if detailed or len({i.rate for i in bill.items}) > 1 else 0.2),
         "tax": 0.75 if detailed else 0.04 * taxed,
@@ -116,15 +138,22 @@ def _choose(wording: Wording) -> list[str]:
             keys.insert(keys.index(before), key)
 
     move("quantity", dice.one("description", "description", "code"), 0.24)
-    move("price", "quantity", 0.16 * (keys.index("description") < len(keys) - 3 or len(keys) < 5))
+    move("price", "quantity", 0.2)
     move("unit", "quantity", 0.2)
     move("description", "code", 0.2)
     move("amount", "rate", 0.8 if "gross" in keys else 0.25)
-    move("amount", "tax", float("gross" in keys and "amount" in keys[keys.index("gross") - 1 :]))
+    if "gross" in keys and keys[keys.index("gross") - 1] == "amount":
+        move("amount", "tax", 1)
     move("rate", dice.one("price", "quantity"), 0.12)
     if "price" in keys and keys.index("price") < keys.index("description"):
-        move("description", "price", 1)
+        keys.remove("price")
+        keys.insert(keys.index("description") + 1, "price")
+    if "gross" in keys and not stay and dice.chance(0.22):
+        keys.remove("amount")
     if bill.form == "delivery_note":
-        priced = {"price", "discount", "rate", "tax", "amount", "gross"}
+        priced = {"price", "gross_price", "discount", "rate", "tax", "amount", "gross"}
         return [key for key in keys if key not in priced]
+    if "tax" in keys and len({line.name for line in bill.sums.taxes}) > 1:
+        index = keys.index("tax")
+        keys[index : index + 1] = _LEVIES
     return keys

@@ -1,6 +1,7 @@
 """The captioned facts at the head of an invoice: numbers, dates, and much that resembles them."""
 
 from tiltgrid.training.synth.content.wording import Pair, Wording
+from tiltgrid.training.synth.text import tagged
 
 
 def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
@@ -9,7 +10,12 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
     invoice, stay = bill.form == "invoice", bill.trade == "hotel"
 
     def fact(name: str, key: str | None = None) -> Pair:
-        return wording.say(key or name), wording.value(name)
+        caption, value = wording.caption(key or name), wording.value(name)
+        if name in ("invoice_number", "purchase_order") and "#" not in caption.chars:
+            value = "#" * dice.chance(0.08) + value
+        elif name == "issue_date" and dice.chance(0.04):
+            value += " " + wording.value("time")
+        return caption, value
 
     first = [fact("invoice_number", None if invoice else "number_of")] * number
     first += [fact("issue_date", None if invoice else "date_of")] * date
@@ -33,10 +39,20 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
     rest += wording.pairs("other_facts", dice.weighted({0: 9, 1: 6, 2: 4, 3: 2, 4: 1}))
     if bill.buyer.tax_id and not bill.buyer.private and dice.chance(0.08):
         rest.append(fact("buyer_tax_id"))
+    if dice.chance(0.04):
+        rest.append(fact("buyer_name", "buyer"))
+    if dice.chance(0.09):
+        rest += wording.tax_numbers(bill.seller, "seller")
+    if dice.chance(0.08):
+        # Forms print a caption even where it has no value.
+        blanks = {"purchase_order", "due_date", "customer_number", "payment_terms"}
+        unused = [name for name in sorted(blanks) if not any(v.prints(name) for _, v in rest)]
+        for name in unused[:: dice.one(1, -1)][:2]:
+            rest.insert(dice.randint(0, len(rest)), (wording.say(name), tagged(dice.one("", "-"))))
     if dice.chance(0.05):
         rest.append((wording.say("currency_caption"), wording.value("code")))
     if dice.chance(0.07) and invoice:
-        rest.append(fact("amount_due"))
+        rest.append(fact(dice.one("amount_due", "amount_due", "total")))
     if dice.chance(0.3):
         return dice.shuffled(first + rest)
     return (dice.shuffled(first) if dice.chance(0.25) else first) + rest

@@ -2,10 +2,13 @@
 
 from tiltgrid.training.synth.blocks import CENTRE, LEFT, Block, paragraph, spaced, stack
 from tiltgrid.training.synth.content.identifiers import grouped, make_iban
+from tiltgrid.training.synth.content.parties import make_address
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.invoice.addresses import contacts
 from tiltgrid.training.synth.invoice.look import Look
 from tiltgrid.training.synth.text import Tag, Text, join, tagged
+
+_SLIP_FACTS = ("invoice_number", "due_date", "customer_number", "payment_reference")
 
 
 def bank_details(wording: Wording, *, full: bool) -> list[Pair]:
@@ -14,6 +17,9 @@ def bank_details(wording: Wording, *, full: bool) -> list[Pair]:
     pairs = pairs * dice.chance(0.7)
     if full and dice.chance(0.4):
         pairs.insert(dice.one(0, 1), (wording.say("holder"), wording.value("seller_name")))
+    if full and dice.chance(0.08):
+        place = ", ".join(make_address(wording.book))
+        pairs.append((wording.say("bank") + " " + wording.say("address_caption"), tagged(place)))
     if not iban or dice.chance(0.12):
         pairs += wording.pairs("account_facts", 2)
     if iban:
@@ -42,16 +48,38 @@ def payment_block(wording: Wording, look: Look) -> Block:
     return stack([paragraph(look.caption(head), look.strong), body], 2)
 
 
+def payment_slip(wording: Wording, look: Look) -> Block:
+    """A tear-off part that repeats the parties, the account and the sum."""
+    dice, bill = wording.dice, wording.bill
+
+    def party(caption: str, role: str, address: tuple[str, ...], first: Text) -> Block:
+        lines = [first, wording.value(f"{role}_name"), wording.address(address, f"{role}_address")]
+        head = paragraph(wording.say(caption), look.small.bold())
+        return stack([head, paragraph(join("\n", lines), look.small)])
+
+    facts = [(wording.say(name), wording.value(name)) for name in dice.sample(_SLIP_FACTS, 2)]
+    facts.append((wording.say("amount_word"), wording.say("slip_amount")))
+    parts = [
+        party("holder", "seller", bill.seller.address, wording.value("iban")),
+        party("payer", "buyer", bill.buyer.address, Text()),
+        look.listing(facts, look.width * 0.35),
+    ]
+    title = paragraph(wording.say("slip_head"), look.strong)
+    return stack([title, spaced(dice.shuffled(parts), look.width, 12)], 6)
+
+
 def notes(wording: Wording, look: Look) -> list[Block]:
     dice, bill = wording.dice, wording.bill
     said = []
-    if bill.form == "invoice" and dice.chance(0.5):
+    if bill.form == "invoice" and dice.chance(0.55):
         said.append(wording.say("paid_note" if bill.due == 0 else "pay_note"))
     if not bill.sums.tax and dice.chance(0.35):
         said.append(wording.say("untaxed_note"))
     if bill.trade == "hotel" and dice.chance(0.3):
         said.append(join("\n", wording.several("card_lines", 4)))
-    said += [wording.say("note") for _ in range(dice.one(0, 0, 1, 1, 1, 2))]
+    said += wording.several("note", dice.one(0, 0, 1, 1, 1, 2))
+    if dice.chance(0.03):
+        said.append(wording.say("conversion"))
     font = dice.one(look.font, look.font, look.small)
     blocks = []
     for text in said:
@@ -60,6 +88,12 @@ def notes(wording: Wording, look: Look) -> list[Block]:
         head = wording.say("notes_head") if align == LEFT and dice.chance(0.2) else Text()
         parts = [paragraph(look.caption(head), look.strong), paragraph(text, font, look.width)]
         blocks.append(stack(parts).aligned(look.width, align))
+    if dice.chance(0.13):
+        terms = join(dice.one(" ", "\n"), wording.several("small_print", dice.randint(2, 4)))
+        blocks.append(paragraph(terms, look.small, look.width * dice.one(0.55, 1)))
+    if wording.book.share("signature_share"):
+        lines = [paragraph(text, look.small, 170) for text in wording.several("signature", 2)]
+        blocks.append(spaced(lines, look.width, 20).padded(0, 12))
     return blocks
 
 

@@ -11,19 +11,21 @@ Plan = list[list[list[str]]]
 
 
 class Head:
-    """Follows a plan from the phrasebook: `/` parts rows, spaces columns, and `+` stacks parts."""
+    """Follows a plan from the phrasebook: `/` parts rows, spaces columns, and `+` stacks parts.
+
+    Rows after `//` go below the sums.
+    """
 
     def __init__(self, wording: Wording, look: Look) -> None:
         self.wording, self.look, self.dice = wording, look, wording.dice
         self.addresses = Addresses(wording, look)
-        self.plan = self._plan()
-        self.parts = [part for row in self.plan for cell in row for part in cell]
+        self.plan, self.foot_plan = self._plans()
+        self.parts = [part for row in self.plan + self.foot_plan for cell in row for part in cell]
         self.title = self._title()
-        printed = {tag.name for tags in self.title.tags for tag in tags}
         facts = head_facts(
             wording,
-            number=self.dice.chance(0.2 if "invoice_number" in printed else 0.97),
-            date="issue_date" not in printed and "dateline" not in self.parts,
+            number=self.dice.chance(0.2 if self.title.prints("invoice_number") else 0.97),
+            date=not self.title.prints("issue_date") and "dateline" not in self.parts,
         )
         holders = self.parts.count("facts") + self.parts.count("strip")
         size = -(-len(facts) // holders)
@@ -44,20 +46,27 @@ class Head:
             intro = wording.say(f"intro_{wording.bill.form}")
             greeting = wording.say("greeting") if self.dice.chance(0.5) else Text()
             rows.append(paragraph(join("\n", [greeting, intro]), look.font, look.width))
+        if self.dice.chance(0.07):
+            rows.append(paragraph(look.caption(wording.say("items_head")), look.strong.times(1.2)))
         return [row for row in rows if row]
 
-    def _plan(self) -> Plan:
+    def foot_blocks(self) -> list[Block]:
+        return [self._row(row) for row in self.foot_plan]
+
+    def _plans(self) -> tuple[Plan, Plan]:
         dice, book = self.dice, self.wording.book
         key = "letter_plans" if book.share("letter_share") else "plans"
-        rows = [row.split() for row in dice.choice(book.entries[key]).split("/")]
-        plan = [[cell.split("+") for cell in row] for row in rows]
+        plan, foot = (
+            [[cell.split("+") for cell in row.split()] for row in half.split("/") if row]
+            for half in dice.choice(book.entries[key]).partition("//")[::2]
+        )
         for row in plan:
             if dice.chance(0.17):
                 row.reverse()
-        if dice.chance(0.12):
+        if len(plan) > 1 and dice.chance(0.1):
             index = dice.randrange(len(plan) - 1)
             plan[index], plan[index + 1] = plan[index + 1], plan[index]
-        return plan
+        return plan, foot
 
     def _title(self) -> Text:
         wording, dice = self.wording, self.dice
@@ -65,7 +74,9 @@ class Head:
             return Text()
         title = wording.value("title")
         title = title.upper() if dice.chance(0.45) else title
-        if dice.chance(0.55):
+        if dice.chance(0.06):
+            return title + dice.one(" ", "\n", " - ") + wording.say("copy_mark")
+        if dice.chance(0.52):
             return title
         return wording.say("headline" if dice.chance(0.65) else "subhead", title=title)
 
@@ -82,7 +93,7 @@ class Head:
                 align = RIGHT if self.flush == "text" or "title" in cell else LEFT
             parts = [self._part(part, width, align).within(width) for part in cell]
             block = stack(parts, look.gap * 0.5, align).aligned(width, place)
-            lowered = self.dice.uniform(0, 22) if block and self.dice.chance(0.25) else 0
+            lowered = self.dice.uniform(0, 22) if block and self.dice.chance(0.15) else 0
             placed.append((x, lowered, block))
         return overlay(placed)
 
@@ -98,6 +109,8 @@ class Head:
                 return addresses.seller(width, align, captioned=captioned, named=part != "address")
             case "to":
                 return addresses.buyer(width, align, captioned=dice.chance(0.9))
+            case "named":
+                return paragraph(wording.say("buyer_line"), look.font, width)
             case "buyer":
                 return addresses.buyer(width, LEFT, captioned=False)
             case "window":
@@ -127,6 +140,8 @@ class Head:
                 return look.listing(self.facts.pop(0), width, align)
             case "strip":
                 return look.strip(self.facts.pop(0), width)
+            case "extras":
+                return look.strip(wording.pairs("other_facts", 2), width)
             case "_":
                 return Block()
         raise ValueError(f"a plan names the unknown part {part!r}")

@@ -10,12 +10,13 @@ from tiltgrid.training.synth.blocks import (
     RIGHT,
     TOP,
     Block,
+    overlay,
     paragraph,
     stack,
     table_row,
 )
-from tiltgrid.training.synth.content.items import Item
-from tiltgrid.training.synth.content.wording import Wording
+from tiltgrid.training.synth.content.items import ZERO, Item
+from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.invoice.columns import Columns
 from tiltgrid.training.synth.invoice.look import Look
 from tiltgrid.training.synth.text import Tag, Text, tagged
@@ -43,35 +44,72 @@ class ItemTable:
         self._widths = self._measure()
         self._padding = self.font.size * dice.one(0.05, 0.2, 0.3, 0.5, dice.uniform(0.3, 1.1))
         self._level = dice.weighted({TOP: 14, MIDDLE: 4, BOTTOM: 1.5})
-        self._details = dice.weighted({0: 13, 0.4: 3, 1: 4}) * (wording.bill.trade != "hotel")
+        self._details = dice.weighted({0: 13, 0.4: 3, 1: 4}) * (
+            0.2 if wording.bill.trade == "hotel" else 1
+        )
+        self._bullet = dice.one("- ", "• ", "  ") if dice.chance(0.15) else ""
         self._detail_font = dice.one(self.font, self.font.times(0.85))
         self._ruled, self._capitals = dice.chance(0.45), dice.chance(0.07)
-        self._grouped = len(self._cells) > 3 and dice.chance(0.08)
-        self._coded = "code" not in self.keys and dice.chance(0.07)
+        self._grouped = len(self._cells) > 3 and dice.chance(0.12)
+        self._subtotals, self._remarks = dice.chance(0.5), dice.chance(0.05)
+        self._two_tiers = dice.one(1, 1, -1) * dice.chance(0.05)
+        coded = "code" not in self.keys and dice.chance(0.09)
+        self._coded = dice.one("{} ", "[{}] ", "{} - ") * coded
 
     def head(self) -> Block:
         return self._line(self._heads, heavy=self.look.strong.heavy).inked(self.look.ink)
 
     def rows(self) -> list[Block]:
-        rows = []
-        for row, (item, cells) in enumerate(zip(self.wording.bill.items, self._cells, strict=True)):
+        rows, items = [], self.wording.bill.items
+        for row, (item, cells) in enumerate(zip(items, self._cells, strict=True)):
             blocks = [
                 self._description(row, item) if key == "description" else paragraph(text, self.font)
                 for key, text in cells.items()
             ]
-            block = self._laid(blocks, self._level).inked("rule" if self._ruled else None)
+            block = self._laid(blocks, self._level)
+            if self._two_tiers:
+                # The description has a line to itself, above its figures or below them.
+                index = self.keys.index("description")
+                words, blocks[index] = blocks[index], Block()
+                indent = sum(self._widths[:index]) + self._gap * index + 4
+                tiers = [overlay([(indent, 0, words)]), self._laid(blocks, TOP)]
+                block = stack(tiers[:: self._two_tiers]).within(self.look.width)
+            if self._remarks and self.dice.chance(0.3):
+                remark = self._line({"description": self.wording.say("table_remark")})
+                block = stack([remark, block])
+            block = block.inked("rule" if self._ruled else None)
             if self._grouped and row % 3 == 0:
                 heading = self._line({"description": self.wording.say("section")}, heavy=True)
                 block = stack([heading, block])
+            if self._grouped and self._subtotals and (row % 3 == 2 or row == len(items) - 1):
+                part = sum((item.amount for item in items[row - row % 3 : row + 1]), ZERO)
+                block = stack([block, self._sum_line("subtotal", part)])
             rows.append(block)
         return rows
 
     def carried(self, amount: Decimal) -> Block:
-        if "amount" not in self.keys:
-            return Block()
-        return self._line(
-            {"description": self.wording.say("carried"), "amount": self._money(amount)}
-        )
+        return self._sum_line("carried", amount)
+
+    def sums(self, pairs: list[Pair]) -> Block:
+        """Further rows of the table: values in its last column, captions in an earlier one."""
+        needed = max(self.font.bold().width(self.look.caption(text).chars) for text, _ in pairs)
+        last = max(self._widths[-1], *(self.font.bold().width(value.chars) for _, value in pairs))
+        room = self.look.width - 8 - 2 * self._gap - last
+        starts = [sum(self._widths[:i]) + self._gap * (i - 1) for i in range(1, len(self.keys))]
+        indent = self.dice.choice([0, *(x for x in starts if x + needed < room)][-3:])
+        widths = [indent, room - indent, last]
+        aligns = [LEFT, self.dice.one(LEFT, RIGHT), self._aligns[-1]]
+        rows = []
+        for caption, value in pairs:
+            font = self.font.bold(value.prints("total"))
+            cells = [Block(), paragraph(self.look.caption(caption), font), paragraph(value, font)]
+            rows.append(table_row(cells, widths, aligns, self._gap).padded(4, self._padding))
+        return stack(rows).within(self.look.width)
+
+    def empty_rows(self) -> Block:
+        """A spreadsheet's unused rows still show their formula's result."""
+        count = self.dice.randint(1, 5) * self.dice.chance(0.025)
+        return stack([self._line({self.keys[-1]: self._money(ZERO)})] * count)
 
     def payment_row(self) -> Block:
         """A folio lists the guest's payment among the charges."""
@@ -91,18 +129,27 @@ class ItemTable:
     def sum_row(self) -> Block:
         """The sums under their columns, where the columns add up to the bill's own sums."""
         sums, bill = self.wording.bill.sums, self.wording.bill
-        plain = not (sums.discount or sums.shipping or sums.rounding)
-        if not plain or {"gross", "tax", "payment"}.isdisjoint(self.keys) or self.dice.chance(0.4):
+        plain = "amount" in self.keys and not (sums.discount or sums.shipping or sums.rounding)
+        share = 0.04 if {"gross", "tax", "payment"}.isdisjoint(self.keys) else 0.6
+        if not plain or not self.dice.chance(share):
             return Block()
-        names = ["total"] * (sums.subtotal == sums.total) + ["net_total"] * (not sums.inclusive)
+        names = ["total"] * (sums.subtotal == sums.total)
+        names += ["net_total"] * (bool(sums.taxes) and not sums.inclusive)
+        count = sum((item.quantity for item in bill.items), ZERO)
         cells = {
             "description": self.wording.say("sum"),
+            "quantity": tagged(self.wording.notation.number(count, 0) * self.dice.chance(0.4)),
             "amount": self._money(sums.subtotal, *names),
             "tax": self._money(sums.tax, "tax_total"),
             "gross": self._money(sums.total, "total"),
             "payment": self._money(bill.prepaid, *["prepaid"] * bool(bill.prepaid)),
         }
         return self._line(cells, heavy=True)
+
+    def _sum_line(self, key: str, amount: Decimal) -> Block:
+        if "amount" not in self.keys:
+            return Block()
+        return self._line({"description": self.wording.say(key), "amount": self._money(amount)})
 
     def _money(self, amount: Decimal, *names: str) -> Text:
         return self.wording.money(amount, *names, symbol=self.look.symbol_in_rows)
@@ -116,7 +163,7 @@ class ItemTable:
             widths.append(max(map(bold.width, parts)) + 2)
         flexible = self.keys.index("description")
         room = self.look.width - 8 - self._gap * (len(widths) - 1) - sum(widths) + widths[flexible]
-        wanted = max(self.look.width * self.dice.uniform(0.24, 0.62), widths[flexible])
+        wanted = max(self.look.width * self.dice.uniform(0.28, 0.7), widths[flexible])
         widths[flexible] = wanted = max(min(wanted, room), self.look.width * 0.24)
         extra = max(room - wanted, 0) / max(len(widths) - 1, 1)
         return [width + extra * (index != flexible) for index, width in enumerate(widths)]
@@ -126,11 +173,16 @@ class ItemTable:
         width = self._widths[self.keys.index("description")]
         name = tagged(item.description.upper() if self._capitals else item.description, tag)
         if self._coded:
-            name = tagged(f"{item.code} ", tag) + name
+            name = tagged(self._coded.format(item.code), tag) + name
         parts = [paragraph(name, self.font.bold(self._details == 1 and self._ruled), width)]
-        if self.dice.chance(self._details):
-            key = "goods_detail" if wording.bill.trade == "goods" else "service_detail"
-            parts.append(paragraph(tagged(wording.say(key).chars, tag), self._detail_font, width))
+        key = "goods_detail" if wording.bill.trade == "goods" else "service_detail"
+        detailed = not item.extra and self.dice.chance(self._details)
+        for _ in range(self.dice.one(1, 1, 1, 1, 2, 3) * detailed):
+            parts.append(
+                paragraph(
+                    tagged(self._bullet + wording.say(key).chars, tag), self._detail_font, width
+                )
+            )
         return stack(parts)
 
     def _line(self, cells: dict[str, Text], *, heavy: bool = False) -> Block:

@@ -26,12 +26,12 @@ class Look:
         self.paper = (612.0, 792.0) if letter else (595.0, 842.0)
         self.margin = dice.uniform(22, 72)
         self.width = self.paper[0] - self.margin - dice.one(self.margin, dice.uniform(22, 60))
-        family = dice.weighted({"Helvetica": 16, "Times": 3, "Courier": 1.3})
-        size = dice.triangular(7, 12.5, 9.2) * (0.9 if family == "Courier" else 1)
-        self.font = Font(family, size, dice.triangular(1.1, 1.75, 1.25), dice.uniform(0.92, 1.1))
+        family = dice.weighted({"Helvetica": 16, "Times": 3, "Courier": 1})
+        size = dice.triangular(6.3, 12.5, 8.4) * (0.9 if family == "Courier" else 1)
+        self.font = Font(family, size, dice.triangular(1.1, 1.75, 1.25), dice.uniform(0.95, 1.15))
         self.small = self.font.times(dice.uniform(0.68, 0.92))
         self.strong = self.font.bold(dice.chance(0.8))
-        self.gap = size * dice.uniform(0.9, 3.4)
+        self.gap = size * dice.triangular(0.8, 5.5, 2.2)
         self.colon = dice.weighted(
             {":": 10, "": 8, " :": 6 if wording.book.language == "fr" else 1}
         )
@@ -60,6 +60,9 @@ class Look:
         """Captions with their values: to the left of them, above them or run in."""
         dice, font = self.dice, self.font
         form = dice.weighted({"columns": 12, "inline": 6, "above": 2 if len(pairs) < 6 else 0})
+        if dice.chance(0.012):
+            cells = [[paragraph(text, font) for text in reversed(pair)] for pair in pairs]
+            return stack(table(cells, (LEFT, LEFT), font.size)).within(width)
         if form == "inline":
             return paragraph(self.lines(pairs), font, width * 1.2, align).within(width)
         if form == "above":
@@ -83,7 +86,10 @@ class Look:
         if len(pairs) > 6:
             halves = (pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :])
             return stack([self.strip(half, width) for half in halves], self.font.size)
-        if self.dice.chance(0.6):
+        if self.dice.chance(0.2) and len(pairs) < 5:
+            cells = [paragraph(self.inline(pair), self.font) for pair in pairs]
+            return beside(cells, self.font.size * self.dice.uniform(1.5, 7)).within(width)
+        if self.dice.chance(0.55):
             cells = self._headed(pairs, LEFT)
             if len(cells) < 3:
                 return beside(cells, self.font.size * 4).within(width)

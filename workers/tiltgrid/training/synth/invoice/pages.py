@@ -3,7 +3,7 @@
 from tiltgrid.training.synth.blocks import CENTRE, LEFT, RIGHT, Block, overlay, paragraph, stack
 from tiltgrid.training.synth.content.items import ZERO
 from tiltgrid.training.synth.content.wording import Wording
-from tiltgrid.training.synth.invoice.foot import footer, notes, payment_block
+from tiltgrid.training.synth.invoice.foot import footer, notes, payment_block, payment_slip
 from tiltgrid.training.synth.invoice.head import Head
 from tiltgrid.training.synth.invoice.item_table import ItemTable
 from tiltgrid.training.synth.invoice.look import Look
@@ -39,15 +39,21 @@ def invoice_pages(wording: Wording) -> list[Block]:
     dice, bill = wording.dice, wording.bill
     look = Look(wording)
     head, table = Head(wording, look), ItemTable(wording, look)
-    footed = not head.names_seller or wording.book.share("footer_share")
-    banked = dice.chance(0.9 if bill.seller.iban else 0.3) and bill.form != "delivery_note"
+    footed = wording.book.share("footer_share") or (not head.names_seller and dice.chance(0.7))
+    banked = dice.chance(0.9 if bill.seller.iban else 0.3) and bill.form not in (
+        "delivery_note",
+        "confirmation",
+    )
     bank_in_footer = banked and footed and dice.chance(0.65)
     small_print = Block()
     if footed:
         needed = not head.names_seller and dice.chance(0.9)
         small_print = footer(wording, look, address=needed, bank=bank_in_footer)
     above, rows = head.blocks(), table.rows()
-    below = _below_table(wording, look, bank=banked and not bank_in_footer)
+    below = _below_table(wording, look, table, bank=banked and not bank_in_footer)
+    below += head.foot_blocks()
+    if bill.form == "invoice" and bill.due and wording.book.share("slip_share"):
+        below.append(payment_slip(wording, look))
 
     top, height = dice.uniform(20, 65), look.paper[1]
     footer_y = height - dice.uniform(28, 55) - small_print.height
@@ -58,8 +64,8 @@ def invoice_pages(wording: Wording) -> list[Block]:
     for block in above:
         flow.add(block, gap * dice.uniform(0.7, 1.3))
     _flow_table(wording, flow, table, rows)
-    flow.y += gap * dice.uniform(0.1, 0.7)
-    if dice.chance(0.12):
+    flow.y += gap * dice.one(0, dice.uniform(0.1, 0.8))
+    if dice.chance(0.14):
         # Printed forms keep their sums at the foot, however short the table is.
         flow.y = max(flow.y, flow.bottom - sum(block.height + gap for block in below) - 10)
     for block in below:
@@ -71,20 +77,22 @@ def invoice_pages(wording: Wording) -> list[Block]:
 
     numbering = wording.book["page"] if len(flow.pages) > 1 or dice.chance(0.22) else ""
     align = dice.one(LEFT, CENTRE, RIGHT, RIGHT)
+    # A screenshot or a photograph shows more, or less, than the paper.
+    border = dice.weighted({0: 30, dice.uniform(20, 280): 1.5, 8 - min(look.margin, 22): 1})
     pages = []
     for number, placed in enumerate(flow.pages, 1):
         folio = wording.fill(numbering, n=tagged(str(number)), count=tagged(str(len(flow.pages))))
         foot = stack([small_print, paragraph(folio, look.small).aligned(look.width, align)], 3)
         body = overlay([*placed, (0, footer_y, foot)])
-        pages.append(overlay([(look.margin, 0, body)], look.paper[0], height))
+        pages.append(overlay([(look.margin + border, 0, body)], look.paper[0] + 2 * border, height))
     return pages
 
 
-def _below_table(wording: Wording, look: Look, *, bank: bool) -> list[Block]:
+def _below_table(wording: Wording, look: Look, table: ItemTable, *, bank: bool) -> list[Block]:
     payment = payment_block(wording, look) if bank else Block()
     if wording.bill.form == "delivery_note":
         return notes(wording, look)
-    sums, placed = Totals(wording, look).blocks(payment)
+    sums, placed = Totals(wording, look, table).blocks(payment)
     rest = notes(wording, look)
     if not placed:
         rest.insert(wording.dice.randint(0, len(rest)), payment)
@@ -95,7 +103,7 @@ def _flow_table(wording: Wording, flow: _Flow, table: ItemTable, rows: list[Bloc
     dice, items = wording.dice, wording.bill.items
     early_turn = dice.randint(len(rows) // 2 + 1, len(rows)) if wording.bill.long else None
     carries, repeats = dice.chance(0.5), dice.chance(0.85)
-    head = table.head() if dice.chance(0.97) else Block()
+    head = table.head() if dice.chance(0.98) else Block()
     flow.add(head)
     for index, row in enumerate(rows):
         if index and (index == early_turn or not flow.fits(row.height + 36)):
@@ -105,6 +113,7 @@ def _flow_table(wording: Wording, flow: _Flow, table: ItemTable, rows: list[Bloc
             flow.turn()
             flow.add(stack([head] * repeats + [carried] * carries))
         flow.add(row)
+    flow.add(table.empty_rows())
     flow.add(table.payment_row())
     flow.add(table.sum_row())
     if early_turn == len(rows):

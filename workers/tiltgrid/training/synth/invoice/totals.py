@@ -6,15 +6,18 @@ from tiltgrid.training.synth.blocks import LEFT, RIGHT, Block, paragraph, spaced
 from tiltgrid.training.synth.content.items import cents
 from tiltgrid.training.synth.content.taxes import tax_pairs, tax_table
 from tiltgrid.training.synth.content.wording import Pair, Wording
+from tiltgrid.training.synth.invoice.item_table import ItemTable
 from tiltgrid.training.synth.invoice.look import Look
 
 
 class Totals:
-    def __init__(self, wording: Wording, look: Look) -> None:
+    def __init__(self, wording: Wording, look: Look, items: ItemTable) -> None:
+        self.items = items
         self.wording, self.look, self.dice = wording, look, wording.dice
         self.sums = wording.bill.sums
         share = 0.5 if len(self.sums.taxes) > 1 or wording.bill.trade == "hotel" else 0.13
         self.tabled = bool(self.sums.taxes) and self.dice.chance(share)
+        self.taxes_first = self.dice.chance(0.35)
         self.code_in_caption = not look.symbol_in_sums and self.dice.chance(0.55)
 
     def blocks(self, aside: Block) -> tuple[list[Block], bool]:
@@ -23,7 +26,11 @@ class Totals:
         before, (total, *after) = self._before_total(), self._from_total()
         pairs = [*before, total, *after]
         taxes = self._tax_table() if self.tabled else Block()
-        form = dice.weighted({"right": 40, "wide": 4, "left": 2, "strip": 3, "inline": 2})
+        form = dice.weighted(
+            {"right": 30, "rows": 13, "wide": 2, "left": 2, "strip": 3, "inline": 3}
+        )
+        if form == "rows":
+            return [self.items.sums(pairs), taxes.aligned(look.width, dice.one(LEFT, RIGHT))], False
         if form == "strip" and len(pairs) > 2:
             sums = look.strip(pairs, look.width).aligned(look.width, RIGHT)
         elif form == "inline":
@@ -43,7 +50,7 @@ class Totals:
         return dice.shuffled([sums, taxes]), False
 
     def _pair(self, key: str, amount: Decimal, *names: str) -> Pair:
-        caption = self.wording.say(key)
+        caption = self.wording.caption(key)
         if self.code_in_caption and (key in ("total", "amount_due") or self.dice.chance(0.2)):
             caption += " " + self.wording.say("currency_note")
         symbol = self.look.symbol_in_sums or (key == "total" and not self.code_in_caption)
@@ -69,11 +76,17 @@ class Totals:
             pairs = [self._pair("subtotal", sums.subtotal), *changes]
             if not sums.inclusive and sums.taxes and dice.chance(0.55):
                 pairs.append(self._pair("net_total", sums.net, "net_total"))
-        elif not sums.inclusive and dice.chance(0.93 if sums.taxes else 0.5):
+        elif sums.inclusive:
+            pairs = [self._pair("net_total", sums.net, "net_total")] * (
+                self.taxes_first and bool(sums.taxes)
+            )
+        elif dice.chance(0.93 if sums.taxes else 0.5):
             keys = ["subtotal", "net_total"][: 1 + bool(sums.taxes)]
             keys = keys if dice.chance(0.07) else [keys[-wording.book.share("net_caption_share")]]
             pairs = [*(self._pair(key, sums.net, "net_total") for key in keys), *changes]
-        if not sums.inclusive:
+        if not changed and pairs and dice.chance(0.04):
+            pairs.append(self._pair("discount_total", sums.discount, "discount_total"))
+        if not sums.inclusive or self.taxes_first:
             pairs += self._taxes()
             if sums.shipping and len(changes) == 1 and len(pairs) == 3 and dice.chance(0.4):
                 pairs[1], pairs[2] = pairs[2], pairs[1]
@@ -89,17 +102,26 @@ class Totals:
     def _from_total(self) -> list[Pair]:
         sums, dice, bill = self.sums, self.dice, self.wording.bill
         invoice = bill.form == "invoice"
-        if invoice and not bill.prepaid and dice.chance(0.2):
+        if invoice and bill.due == sums.total and dice.chance(0.2):
             pairs = [self._pair("amount_due", sums.total, "total", "amount_due")]
         else:
-            key = "total" if invoice else dice.one("sum", f"total_{bill.type}")
+            key = (
+                "total"
+                if bill.type in ("invoice", "receipt")
+                else dice.one("sum", f"total_{bill.type}")
+            )
             pairs = [self._pair(key, sums.total, "total")]
-        if sums.inclusive and sums.taxes and not self.tabled:
+        if sums.inclusive and sums.taxes and not self.tabled and not self.taxes_first:
             net = [self._pair("net_total", sums.net, "net_total")] * dice.chance(0.55)
             pairs += dice.one(net + self._taxes(), self._taxes() + net)
-        if "amount_due" in {tag.name for tags in pairs[0][1].tags for tag in tags} or not invoice:
+        if bill.form == "confirmation":
+            pairs += [self._pair("prepaid", sums.total, "prepaid")] * dice.chance(0.6)
+        if pairs[0][1].prints("amount_due") or not invoice:
             return pairs
-        if bill.prepaid:
+        if bill.withheld:
+            pairs.append(self._pair("withheld", -bill.withheld))
+            pairs.append(self._pair("amount_due", bill.due, "amount_due"))
+        elif bill.prepaid:
             pairs.append(self._pair("prepaid", bill.prepaid * dice.one(1, -1), "prepaid"))
             pairs.append(self._pair("balance", bill.due, "amount_due"))
         elif dice.chance(0.04):

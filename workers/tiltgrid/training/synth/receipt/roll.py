@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tiltgrid.training.synth.blocks import (
     BOTTOM,
+    CENTRE,
     LEFT,
     RIGHT,
     TOP,
@@ -24,8 +25,8 @@ class Roll:
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
         family = dice.weighted({"Courier": 3, "Helvetica": 1})
-        self.font = Font(family, 9, dice.uniform(1.05, 1.5), dice.uniform(0.72, 1.05))
-        self.width = self.font.width("0") * dice.one(30, 32, 36, 40, 42, 42, 48)
+        self.font = Font(family, 9, dice.uniform(1.1, 1.5), dice.uniform(0.82, 1.12))
+        self.width = self.font.width("0") * dice.one(30, 36, 40, 42, 42, 42, 44, 48, 56)
         self.large = dice.one(
             self.font.bold(),
             self.font.bold().times(1.4),
@@ -54,6 +55,11 @@ class Roll:
             else:
                 block = spaced([paragraph(part, font) for part in parts], width, font.size)
             self._blocks.append(block.aligned(width, LEFT).aligned(self.width, RIGHT))
+
+    def print_framed(self, text: Text, font: Font) -> None:
+        """Centred, and now and then between stars."""
+        stars = self.dice.one("*", "**", "***", "-") if self.dice.chance(0.1) else ""
+        self.print(f"{stars} " + text + f" {stars}" if stars else text, CENTRE, font)
 
     def print_lines(self, texts: Sequence[Text], align: float = LEFT) -> None:
         self.print(join("\n", texts), align)
@@ -84,7 +90,7 @@ class Roll:
 
     def torn_off(self) -> Block:
         dice, printed = self.dice, stack(self._blocks)
-        side = dice.uniform(60, 190) if dice.chance(0.1) else dice.uniform(5, 22)
+        side = dice.uniform(60, 240) if dice.chance(0.12) else dice.uniform(6, 26)
         left, top = side * dice.uniform(0.6, 1.4), dice.uniform(8, 60)
         height = top + printed.height + dice.uniform(10, 70)
         return overlay([(left, top, printed)], self.width + 2 * side, height)

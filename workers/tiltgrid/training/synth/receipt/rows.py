@@ -1,9 +1,13 @@
 """The priced rows of a till slip."""
 
+import re
+
 from tiltgrid.training.synth.content.items import Item
 from tiltgrid.training.synth.content.wording import Wording
 from tiltgrid.training.synth.receipt.roll import Roll
 from tiltgrid.training.synth.text import Tag, Text, tagged
+
+_VOWELS = re.compile(r"(?<=\w\w)[aeiou](?=\w)")
 
 
 def print_rows(wording: Wording, roll: Roll, letters: str) -> None:
@@ -11,10 +15,13 @@ def print_rows(wording: Wording, roll: Roll, letters: str) -> None:
     dice, book, bill = wording.dice, wording.book, wording.bill
     symbol = dice.chance(0.25)
     capitals, longest = dice.chance(0.25), dice.one(16, 20, 24, 60, 60, 60)
+    clipped, counted_extras = dice.chance(0.1), dice.chance(0.3)
     rates = list(dict.fromkeys(item.rate for item in bill.items))
 
     def cells(row: int, item: Item) -> dict[str, Text]:
-        name = item.description[:longest].strip()
+        name = (_VOWELS.sub("", item.description) if clipped else item.description)[
+            :longest
+        ].strip()
         amount = wording.money(item.amount, "line_items.amount", row=row, symbol=symbol)
         unit = "kg" if item.quantity % 1 and bill.trade == "shop" else item.unit
         return {
@@ -40,9 +47,15 @@ def print_rows(wording: Wording, roll: Roll, letters: str) -> None:
     if not symbol and dice.chance(0.2):
         roll.print(">" + wording.value("code"))
     single, multiple = book["till_rows"].split(" // ")
-    weighed, modified = book["till_weighed_rows"], dice.chance(0.2)
+    weighed = book["till_weighed_rows"]
+    modified = dice.chance(0.25)
+    sectioned = dice.chance(0.07)
     for item, row in zip(bill.items, rows, strict=True):
         form = weighed if item.quantity % 1 else single if item.quantity == 1 else multiple
+        if item.extra and not counted_extras:
+            form = "  {description}>{amount}"
+        if sectioned and dice.chance(0.4):
+            roll.print(wording.say("department").upper())
         roll.print(wording.fill(form, **row))
         if modified and dice.chance(0.4):
             roll.print(

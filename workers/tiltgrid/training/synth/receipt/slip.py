@@ -19,11 +19,18 @@ def receipt_pages(wording: Wording) -> list[Block]:
         roll.print(wording.say("welcome"), align)
     if dice.chance(0.9):
         logo = dice.one(roll.font, roll.large, roll.font.bold().times(dice.uniform(1.4, 3)))
-        roll.print(wording.value(dice.one("brand", "brand", "seller_name")), align, logo)
+        name = wording.value(dice.one("brand", "brand", "seller_name"))
+        if dice.chance(0.15):
+            first, *rest = name.split(" ")
+            name = join("\n", [first, join(" ", rest)])
+        if align == CENTRE:
+            roll.print_framed(name, logo)
+        else:
+            roll.print(name, align, logo)
     roll.print_lines(head, align)
     roll.divide()
     if dice.chance(0.3):
-        roll.print(wording.value("title"), align, dice.one(roll.font, roll.large))
+        roll.print_framed(wording.value("title"), dice.one(roll.font, roll.large))
     early, late = _facts(wording)
     roll.print_lines(early, dice.one(LEFT, LEFT, align))
     roll.divide()
@@ -36,8 +43,10 @@ def receipt_pages(wording: Wording) -> list[Block]:
         print_rows(wording, roll, letters)
         roll.divide()
         sums.print(letters)
-    sections = [late, foot, wording.several("till_note", dice.one(0, 0, 1, 2))]
-    if card_slip or (sums.by_card and dice.chance(0.4)):
+    sections = [late, foot, wording.several("till_note", dice.one(0, 1, 1, 2, 3, 4))]
+    if dice.chance(0.3):
+        sections.append([wording.say("till_prose")])
+    if card_slip or (sums.by_card and dice.chance(0.5)):
         sections.insert(0, _card_lines(wording, amount=card_slip or dice.chance(0.6)))
     if "fiscal_lines" in wording.book and dice.chance(0.3):
         sections.append(wording.several("fiscal_lines", dice.randint(2, 5)))
@@ -62,7 +71,7 @@ def _seller(wording: Wording) -> tuple[list[Text], list[Text]]:
     dice, seller = wording.dice, wording.bill.seller
     head: list[Text] = []
     foot: list[Text] = []
-    if dice.chance(0.15):
+    if dice.chance(0.25):
         head.append(wording.say("branch"))
     place = foot if dice.chance(0.1) else head
     if dice.chance(0.4 if seller.name != seller.brand else 0.05):
@@ -72,6 +81,8 @@ def _seller(wording: Wording) -> tuple[list[Text], list[Text]]:
         place.append(
             wording.address(lines, "seller_address", dice.one("\n", "\n", "\n", ", ", " - "))
         )
+    elif dice.chance(0.5):
+        place.append(wording.say("city"))
     place += _run_in(wording, contacts(wording, dice.one(0, 1, 1, 1, 2)))
     if dice.chance(0.85):
         dice.one(head, head, foot).extend(_run_in(wording, wording.tax_numbers(seller, "seller")))
@@ -82,14 +93,15 @@ def _facts(wording: Wording) -> tuple[list[Text], list[Text]]:
     """The number, the date and the till's own notes: those above the rows, and those below."""
     dice = wording.dice
     joint = dice.one(": ", ": ", " ", ":", ">", ":>")
-    facts = [join(joint, pair) for pair in wording.pairs("till_facts", dice.randint(0, 4))]
+    facts = [join(joint, pair) for pair in wording.pairs("till_facts", dice.randint(1, 5))]
     if wording.bill.trade == "ticket":
         facts += [join(joint, pair) for pair in wording.pairs("ticket_facts", dice.randint(0, 2))]
-    if dice.chance(0.75):
+    if dice.chance(0.7):
         caption = wording.say("receipt_number")
         glue = dice.one("", " ") if caption.chars.endswith("#") else joint
         facts.insert(dice.one(0, 0, len(facts)), caption + glue + wording.value("invoice_number"))
-    facts.insert(dice.randint(0, len(facts)), wording.say("till_date"))
+    if dice.chance(0.97):
+        facts.insert(dice.randint(0, len(facts)), wording.say("till_date"))
     lines: list[Text] = []
     for fact in facts:
         short = lines and len(lines[-1] + fact) < 34 and ">" not in (lines[-1] + fact).chars
@@ -103,7 +115,7 @@ def _facts(wording: Wording) -> tuple[list[Text], list[Text]]:
 
 def _card_lines(wording: Wording, *, amount: bool) -> list[Text]:
     dice = wording.dice
-    lines = wording.several("card_lines", dice.randint(3, 8))
+    lines = wording.several("card_lines", dice.randint(4, 11))
     if amount:
         lines.insert(dice.randint(len(lines) // 2, len(lines)), wording.say("card_amount"))
     return lines if dice.chance(0.5) else [join(" ", line.split(">")) for line in lines]

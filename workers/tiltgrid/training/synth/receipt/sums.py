@@ -4,7 +4,7 @@ from decimal import Decimal
 from math import ceil
 
 from tiltgrid.training.synth.content.items import ZERO, cents
-from tiltgrid.training.synth.content.taxes import tax_pairs, tax_table
+from tiltgrid.training.synth.content.taxes import tax_lines, tax_pairs, tax_table
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.receipt.roll import Roll
 from tiltgrid.training.synth.text import Text
@@ -30,10 +30,14 @@ class TillSums:
         early = not sums.inclusive or dice.chance(0.12)
         if early:
             self._taxes(letters)
+        if sums.tip:
+            self._line("tip", sums.tip, "tip")
         if sums.rounding:
             self._line("rounding", sums.rounding, "rounding")
         self._total()
-        steps = [self._payment] + [lambda: self._taxes(letters)] * (not early and dice.chance(0.9))
+        if dice.chance(0.08):
+            self._total()
+        steps = [self._payment] + [lambda: self._taxes(letters)] * (not early and dice.chance(0.85))
         for step in dice.shuffled(steps) if dice.chance(0.6) else steps:
             step()
             self.roll.divide()
@@ -43,7 +47,11 @@ class TillSums:
 
     def _line(self, key: str, amount: Decimal, *names: str) -> None:
         value = self.wording.money(amount, *names, symbol=self.symbol)
-        self.roll.print(self._pair((self.wording.say(key), value)), indent=self.indent)
+        line = self._pair((self.wording.say(key), value))
+        if key in ("cash", "card") and self.dice.chance(0.15):
+            self.roll.print(line, font=self.roll.large)
+        else:
+            self.roll.print(line, indent=self.indent)
 
     def _total(self) -> None:
         wording, dice = self.wording, self.dice
@@ -65,14 +73,16 @@ class TillSums:
         wording, sums, dice = self.wording, self.sums, self.dice
         if not sums.taxes:
             return
-        if sums.inclusive and (letters or dice.chance(0.4)):
+        if sums.inclusive and dice.chance(0.8 if letters else 0.35):
             self.roll.print_table(tax_table(wording, symbol=dice.chance(0.15), letters=letters))
+            return
+        if sums.inclusive and dice.chance(0.4):
+            self.roll.print_lines(tax_lines(wording, symbol=self.symbol, letters=letters))
             return
         pairs = tax_pairs(wording, symbol=self.symbol)
         if sums.inclusive and dice.chance(0.65):
-            names = ["net_total"]
-            printed = {tag.name for _, value in pairs for tags in value.tags for tag in tags}
-            names += ["tax_lines.base"] * (len(sums.taxes) == 1 and "tax_lines.amount" in printed)
+            based = len(sums.taxes) == 1 and pairs[0][1].prints("tax_lines.amount")
+            names = ["net_total"] + ["tax_lines.base"] * based
             net = wording.money(sums.net, *names, row=0, symbol=self.symbol)
             pairs.insert(dice.one(0, 0, len(pairs)), (wording.say("till_net"), net))
         for pair in pairs:
@@ -88,7 +98,7 @@ class TillSums:
             self._line("cash", given)
             if given > total or dice.chance(0.4):
                 self._line("change", given - total)
-        elif wording.bill.trade == "restaurant" and dice.chance(0.15):
+        elif wording.bill.trade == "restaurant" and not self.sums.tip and dice.chance(0.15):
             tip = cents(total * dice.randint(5, 22) / 100)
             self._line("tip", tip, "tip")
             self._line("card", total + tip)
