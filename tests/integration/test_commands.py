@@ -60,6 +60,7 @@ def test_the_examples_are_read_right(submitted, label):
     (document,) = result["documents"]
     names = ("invoice_number", "issue_date", "total")
     expected = {name: label["fields"][name] for name in names if name in label["fields"]}
+    assert expected
     assert {name: document["fields"].get(name, {}).get("value") for name in expected} == expected
 
 

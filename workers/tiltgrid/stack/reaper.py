@@ -26,11 +26,16 @@ class Running(TypedDict):
     shared_memory: str | None  # The prefix of the files that it leaves when it is killed.
 
 
+def started(process: psutil.Process) -> float:
+    """In seconds since boot, which setting the clock does not change."""
+    return round(process.create_time() - psutil.boot_time(), 2)
+
+
 def stop(running: Running) -> None:
     """Ask the process to end; then kill what is left of it and its descendants."""
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(running["pid"])
-        if process.create_time() != running["started"]:
+        if started(process) != running["started"]:
             return
         family = [process, *process.children(recursive=True)]
         process.send_signal(running["stop_signal"])

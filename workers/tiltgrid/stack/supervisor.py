@@ -62,8 +62,10 @@ class Supervisor:
         self._home = home
         self._children: dict[str, _Child] = {}
         (home / "logs").mkdir(mode=0o700, exist_ok=True)
-        # Left over only if the last `serve` and its reaper were both killed.
-        reaper.stop_all(read_json(home / PROCESSES_FILE))
+        # These still run if the last `serve` was killed just now, or its reaper with it.
+        listed = home / PROCESSES_FILE
+        if listed.exists() and listed.stat().st_mtime > psutil.boot_time():
+            reaper.stop_all(read_json(listed))
         self._reaper = _start_reaper()
 
     def start(self, program: Program) -> None:
@@ -79,7 +81,7 @@ class Supervisor:
             )
         running = reaper.Running(
             pid=popen.pid,
-            started=psutil.Process(popen.pid).create_time(),
+            started=reaper.started(psutil.Process(popen.pid)),
             stop_signal=program.stop_signal,
             grace_seconds=program.grace_seconds,
             shared_memory=program.shared_memory,
