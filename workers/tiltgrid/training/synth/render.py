@@ -27,7 +27,8 @@ def to_pdf(sheets: Sheets) -> bytes:
     canvas = Canvas(output, invariant=True, pageCompression=True)
     accent = HexColor(Dice(sheets.bill.seller.name).choice(_ACCENTS))
     chars = "".join(run.text.chars for page in sheets.pages for run in page.runs)
-    western = len(chars.encode("cp1252", "ignore")) == len(chars)
+    # ReportLab gives the bullet a code in the standard fonts that readers cannot map back.
+    western = len(chars.encode("cp1252", "ignore")) == len(chars) and "•" not in chars
     for page in sheets.pages:
         canvas.setPageSize((page.width, page.height))
         for shape in page.shapes:

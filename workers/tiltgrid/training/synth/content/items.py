@@ -67,6 +67,8 @@ def make_items(
     dearest = kind.dearest * float(book["price_level"])
     level = dice.spread(kind.cheapest, dearest)
     step = _price_step(book, trade)
+    if step > level / 3:
+        step = Decimal("0.01")
     discounted = trade in ("goods", "services") and dice.chance(0.14)
     single = dice.chance({"hotel": 0.7, "subscription": 0.7, "arrears": 1}.get(trade, 0.15))
     day, items = issued - timedelta(count if trade == "hotel" else 3 * count), []
@@ -74,7 +76,7 @@ def make_items(
     if trade in ("hotel", "arrears") or dice.chance(0.8):
         extra_at = None
     for index in range(count):
-        price = min(max(level * dice.spread(0.2, 4), kind.cheapest), dearest * dice.uniform(0.7, 1))
+        price = dice.spread(max(level / 5, kind.cheapest), min(level * 5, dearest))
         priced = max(round(Decimal(price) / step), 1) * step
         quantity, description = ONE if single else _quantity(book, trade), book[kind.wares]
         extra = index == extra_at

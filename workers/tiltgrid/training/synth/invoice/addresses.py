@@ -149,4 +149,5 @@ def contacts(wording: Wording, count: int) -> list[Pair]:
         (wording.say("mail") if captioned else Text(), wording.value("email")),
         dice.one((Text(), wording.value("web")), (wording.say("fax"), wording.say("dial"))),
     ]
-    return [ways[index] for index in sorted(dice.sample(range(3), count))]
+    order = dice.one([0, 1, 2], dice.shuffled(range(3)))
+    return [ways[index] for index in sorted(order[:count])]

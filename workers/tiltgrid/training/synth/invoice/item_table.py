@@ -52,7 +52,7 @@ class ItemTable:
         self._ruled, self._capitals = dice.chance(0.45), dice.chance(0.07)
         self._grouped = len(self._cells) > 3 and dice.chance(0.12)
         self._subtotals, self._remarks = dice.chance(0.5), dice.chance(0.05)
-        self._two_tiers = dice.one(1, 1, -1) * dice.chance(0.05)
+        self._two_tiers = dice.one(1, -1 if "code" in self.keys else 1) * dice.chance(0.05)
         coded = "code" not in self.keys and dice.chance(0.09)
         self._coded = dice.one("{} ", "[{}] ", "{} - ") * coded
 
@@ -71,9 +71,10 @@ class ItemTable:
                 # The description has a line to itself, above its figures or below them.
                 index = self.keys.index("description")
                 words, blocks[index] = blocks[index], Block()
-                indent = sum(self._widths[:index]) + self._gap * index + 4
-                tiers = [overlay([(indent, 0, words)]), self._laid(blocks, TOP)]
-                block = stack(tiers[:: self._two_tiers]).within(self.look.width)
+                indent = sum(self._widths[:index]) + self._gap * index
+                figures = table_row(blocks, self._widths, self._aligns, self._gap)
+                tiers = stack([overlay([(indent, 0, words)]), figures][:: self._two_tiers])
+                block = tiers.padded(4, self._padding + 1).within(self.look.width)
             if self._remarks and self.dice.chance(0.3):
                 remark = self._line({"description": self.wording.say("table_remark")})
                 block = stack([remark, block])
