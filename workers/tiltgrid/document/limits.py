@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """A mail or archive counts as one file. `unpacked_mb` also bounds a PDF's packed streams."""
+
     file_mb: int = 100
     pages: int = 500
     page_megapixels: int = 80

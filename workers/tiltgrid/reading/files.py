@@ -19,7 +19,7 @@ from tiltgrid.reading.errors import (
 from tiltgrid.reading.formats import format_of
 from tiltgrid.reading.single import measure, read_single
 
-_PRICE = re.compile(r"\d[.,]\d\d(?![.,/-]?\d)|[$€£¥₹] ?\d")
+_PRICE = re.compile(r"(?<![\d.,])\d+(?:[.,]\d{3})*[.,]\d\d(?![.,/-]?\d)|[$€£¥₹] ?\d")
 _MOST_WORDS_OF_A_SIGNATURE = 40
 
 
@@ -87,7 +87,7 @@ def _could_be_a_bill(part: Part) -> bool:
 
 def _unless_all_failed(parts: Iterable[Part]) -> Iterator[Part]:
     parts = iter(parts)
-    failed = []
+    failed: list[Part] = []
     for part in parts:
         if part.pages or part.einvoice:
             yield from (*failed, part)

@@ -17,7 +17,9 @@ from tiltgrid.reading.ocr.strip import Strip
 from tiltgrid.reading.ocr.words import split_words
 from tiltgrid.reading.sighting import Grey, Sighting
 
-_LEGIBLE, _SURE = 0.5, 0.9
+_LEGIBLE, _CLEAR, _SURE = 0.5, 0.7, 0.9
+# In pixels. Lower "letters" are a dotted line.
+_SMALLEST = 5
 
 
 def read_words(image: Grey, budget: Budget, *, fewest_letters: int = 3) -> list[Sighting]:
@@ -42,11 +44,14 @@ def _words(image: Grey, ink: Ink, strips: Sequence[Strip], budget: Budget) -> li
     phrases = []
     for first in _glances(strips, angle, look):
         budget.check_time()
-        if (phrase := confirm(image, first)).confidence >= _LEGIBLE:
+        phrase = confirm(image, first)
+        # Logos and barcodes pass for a letter or two more easily than for a word.
+        if phrase.confidence >= (_LEGIBLE if len(phrase.text) > 2 else _CLEAR):
             phrases.append(phrase)
     strays = map(look, find_strays(ink, [phrase.strip for phrase in phrases], angle))
     phrases += [stray for stray in strays if stray.text.isdigit() and stray.confidence >= _SURE]
-    return [word for phrase in phrases for word in split_words(image, phrase)]
+    words = (word for phrase in phrases for word in split_words(image, phrase))
+    return [word for word in words if word.height >= _SMALLEST or not word.text.isalpha()]
 
 
 def _glances(

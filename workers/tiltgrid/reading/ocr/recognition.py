@@ -1,5 +1,6 @@
 """The characters on a strip."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,10 +12,13 @@ from tiltgrid.reading.ocr.networks import exact_recogniser, is_latin, quick_reco
 from tiltgrid.reading.ocr.strip import Strip
 from tiltgrid.reading.sighting import Grey
 
-_ROWS, _STEP, _MOST_COLUMNS = 48, 8, 4000
+_ROWS, _STEP, _MOST_STEPS = 48, 8, 500
 # The network was made for square Chinese characters; Latin ones read as well when narrowed.
 _NARROWED, _WIDENED = 0.88, 1.1
 _DOUBT = 0.8
+_CROWDED = 1.6  # steps from digit to digit
+_UNREAD = 1.6  # heights without a character
+_TWO_DIGITS = re.compile(r"\d(?=\d)")
 _LONE_DIGIT_ODDS = 4
 
 
@@ -29,14 +33,8 @@ class Phrase:
 
     @property
     def confidence(self) -> float:
-        return float(np.mean(self._printed() or 0))
-
-    @property
-    def weakest(self) -> float:
-        return min(self._printed(), default=0)
-
-    def _printed(self) -> list[float]:
-        return [p for c, p in zip(self.text, self.probabilities, strict=True) if c != " "]
+        printed = [p for c, p in zip(self.text, self.probabilities, strict=True) if c != " "]
+        return sum(printed) / max(len(printed), 1)
 
 
 def glance(image: Grey, strip: Strip) -> Phrase:
@@ -47,11 +45,9 @@ def glance(image: Grey, strip: Strip) -> Phrase:
 
 def confirm(image: Grey, first: Phrase) -> Phrase:
     """Read a doubtful phrase again: wider, at full precision and in any script."""
-    strip = first.strip
-    is_sparse = len(first.text) < strip.length / strip.height - 1
-    is_rule = len(first.text) > 3 and not is_sparse and not any(map(str.isalnum, first.text))
-    if is_rule or (first.weakest >= _DOUBT and not is_sparse):
+    if not _is_doubtful(first):
         return first
+    strip = first.strip
     recogniser = exact_recogniser()
     scores = recogniser.network(_crop(image, strip, _WIDENED))
     # Stamps and logos pass for a Chinese character or two, but seldom surely.
@@ -64,9 +60,30 @@ def confirm(image: Grey, first: Phrase) -> Phrase:
     return second if second.confidence > first.confidence - 0.02 else first
 
 
+def _is_doubtful(phrase: Phrase) -> bool:
+    text, strip = phrase.text, phrase.strip
+    # The quick look passes over another script without a sign of doubt.
+    places = [place for c, place in zip(text, phrase.places, strict=True) if c != " "]
+    if np.diff([0, *places, 1]).max() * strip.length > _UNREAD * strip.height:
+        return True
+    if len(text) > 3 and not any(map(str.isalnum, text)):  # a rule of dashes or stars
+        return False
+    # Two like digits need a step between them, or they are read as one.
+    figures = [pair.start() for pair in _TWO_DIGITS.finditer(text)]
+    steps = np.diff(phrase.places)[figures] * _steps(strip, _NARROWED)
+    if len(figures) > 2 and steps.mean() < _CROWDED:
+        return True
+    weak = [c for c, p in zip(text, phrase.probabilities, strict=True) if p < _DOUBT and c != " "]
+    # A long line of prose costs much, and nearly always has one weak letter.
+    return not text or any(map(str.isdigit, weak)) or len(weak) > len(text) // 40
+
+
+def _steps(strip: Strip, stretch: float) -> int:
+    return min(max(round(strip.length / strip.height * stretch * _ROWS / _STEP), 4), _MOST_STEPS)
+
+
 def _crop(image: Grey, strip: Strip, stretch: float) -> Grey:
-    steps = round(strip.length / strip.height * stretch * _ROWS / _STEP)
-    crop = strip.crop(image, _ROWS, min(max(steps, 4) * _STEP, _MOST_COLUMNS))
+    crop = strip.crop(image, _ROWS, _steps(strip, stretch) * _STEP)
     # A table's rule runs through the whole height, and would be read as a 1.
     ink = ink_of(crop)
     rules = np.convolve(ink.mean(axis=0) > 0.95, np.ones(5), "same") > 0

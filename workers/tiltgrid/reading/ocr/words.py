@@ -1,6 +1,7 @@
 """A phrase cut into words, each boxed by its own ink."""
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from tiltgrid.reading.ocr.recognition import Phrase
 from tiltgrid.reading.sighting import Grey, Sighting
 
 _ROWS = 32
+_BEFORE_CENTS = re.compile(r"(?<=\d[.,] )\d\d(?![\d.,:])")
 
 
 def split_words(image: Grey, phrase: Phrase) -> Iterator[Sighting]:
@@ -19,19 +21,25 @@ def split_words(image: Grey, phrase: Phrase) -> Iterator[Sighting]:
     columns = min(max(round(strip.length / strip.height * _ROWS), 1), 4000)
     ink = _ink(strip.crop(image, _ROWS, columns))
     top, bottom = _band(ink)
-    inked = ink[top:bottom].any(axis=0)
+    inked = np.asarray(ink[top:bottom].any(axis=0))
 
     letters = [i for i, character in enumerate(phrase.text) if not character.isspace()]
     places = [int(phrase.places[i] * columns) for i in letters]
-    pitch = np.median(np.diff(places)) if len(places) > 1 else bottom - top
-    # Each word starts at a letter and a column. The network drops some wide spaces.
+    steps = np.diff(places or [0])
+    usual = steps[steps <= 1.6 * np.median(steps)] if len(steps) > 2 else [bottom - top]
+    pitch = float(np.mean(usual))
+    # Each word starts at a letter and a column. The network drops some wide spaces, and
+    # takes the room after a typewriter's decimal mark for one.
     starts = [(0, 0)]
     for n, (before, after) in enumerate(pairwise(places), 1):
         spaced = letters[n] > letters[n - 1] + 1
-        if spaced or after - before > 1.6 * pitch:
-            middle, gap = _widest_gap(inked[before:after])
-            if spaced or gap > 0.8 * (bottom - top):
-                starts.append((n, before + middle))
+        if not spaced and after - before < 1.5 * pitch:
+            continue
+        middle, gap = _widest_gap(inked[before:after])
+        if _BEFORE_CENTS.match(phrase.text, letters[n]):
+            spaced = gap > pitch
+        if spaced or gap > min(0.8 * (bottom - top), 1.15 * pitch):
+            starts.append((n, before + middle))
 
     for (first, left), (last, right) in pairwise([*starts, (len(letters), columns)]):
         left = max(left, places[first] - (bottom - top))

@@ -129,10 +129,14 @@ class _Recorder(PDFTextDevice):
         self.painting = Painting()
         self._budget = budget
         self._mode = 0
+        self._tracking = 0.0
 
     def render_string(self, textstate: PDFTextState, seq: PDFTextSeq, *colours: Any) -> None:
         self._budget.check_time()
         self._mode = textstate.render
+        # Wider spacing than this is a trick to place columns.
+        is_tracked = 0 < textstate.charspace < 0.25 * textstate.fontsize
+        self._tracking = textstate.charspace if is_tracked else 0
         if textstate.font is not None:
             super().render_string(textstate, seq, *colours)
 
@@ -162,7 +166,7 @@ class _Recorder(PDFTextDevice):
             text=text,
             along=x * cos + y * sin,
             baseline=y * cos - x * sin,
-            advance=advance * stretch,
+            advance=(advance + self._tracking * scaling) * stretch,
             size=abs((d * cos - c * sin) * fontsize * _em(font)),
             angle=math.atan2(sin, cos),
             font=font,

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -13,7 +14,7 @@ from tiltgrid.reading.ocr.reader import read_words
 from tiltgrid.reading.pdf.fonts import garbled_fonts, is_unmapped
 from tiltgrid.reading.pdf.glyphs import Painting
 from tiltgrid.reading.pdf.runs import join_touching, split_runs
-from tiltgrid.reading.pdf.visibility import visible
+from tiltgrid.reading.pdf.visibility import text_ink, visible
 from tiltgrid.reading.sighting import Grey, Sighting, overlapping
 
 
@@ -22,8 +23,9 @@ def read_mixed(painting: Painting, shown: Grey, bare: Grey, budget: Budget) -> l
 
     What is left may be a scan, a logo, outlined text or text in a font with no mapping.
     """
-    runs = join_touching(visible(split_runs(painting.glyphs), painting.covers, shown, bare))
-    garbled = garbled_fonts(glyph for run in runs for glyph in run.glyphs)
+    inked = text_ink(shown, bare)
+    runs = join_touching(visible(split_runs(painting.glyphs), painting.covers, inked, bare))
+    garbled = garbled_fonts((glyph for run in runs for glyph in run.glyphs), inked)
     sound, holed, lost = [], [], []
     for run in runs:
         if any(glyph.font in garbled for glyph in run.glyphs):
@@ -47,21 +49,28 @@ def _mended(holed: Sequence[Sighting], pictured: Sequence[Sighting]) -> list[Sig
     readings = defaultdict(list)
     for i, j in overlapping(holed, pictured):
         readings[i].append(j)
-    words, used = [], set()
+    words = []
+    used: set[int] = set()
     for i, word in enumerate(holed):
         if len(readings[i]) > 1 or used.intersection(readings[i]):
             continue
         used.update(readings[i])
         reading = "".join(pictured[j].text for j in readings[i])
-        pieces = [
-            reading[c:d] if is_unmapped(word.text[a:b]) else word.text[a:b]
-            for _, a, b, c, d in Levenshtein.opcodes(word.text, reading)
-        ]
-        text = "".join(pieces) or "".join(c for c in word.text if not is_unmapped(c))
-        if text:
+        if text := _filled(word.text, reading):
             doubt = min((pictured[j].confidence for j in readings[i]), default=0.5)
             words.append(replace(word, text=text, confidence=doubt))
     return words + [word for j, word in enumerate(pictured) if j not in used]
+
+
+def _filled(text: str, reading: str) -> str:
+    pieces = []
+    for edit, a, b, c, d in Levenshtein.opcodes(text, reading).as_list():
+        if edit != "insert":
+            pairs = zip_longest(text[a:b], reading[c:d], fillvalue="")
+            pieces += [read if is_unmapped(given) else given for given, read in pairs]
+        elif is_unmapped(text[max(a - 1, 0) : a + 1]):  # the rest of a ligature
+            pieces.append(reading[c:d])
+    return "".join(pieces)
 
 
 def _rubbed_out(

@@ -14,6 +14,7 @@ from tiltgrid.reading.sighting import Sighting
 # In ems.
 _ASCENT, _DESCENT = 0.76, 0.18
 _SPACE, _TOUCHING, _WIDEST_TRACKING = 0.15, 0.06, 0.6
+_ACCENTS = dict(zip("`´ˆ˜¨˚ˇ¸", "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", strict=True))
 _CLEANED = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)} | {
     0xAD: "-",
     **dict.fromkeys([0, 0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF], ""),
@@ -76,6 +77,9 @@ def _phrases(glyphs: Sequence[Glyph]) -> Iterator[list[tuple[int, Glyph]]]:
             continue
         if phrase and _is_echo(phrase[-1][1], glyph):
             continue
+        if phrase and (accent := _accent_over(phrase[-1][1], glyph)):
+            phrase.pop()
+            text = text.replace("ı", "i") + accent
         if phrase and not (text and _follows(phrase[-1][1], glyph, -0.35, _WIDEST_TRACKING)):
             yield phrase
             phrase = []
@@ -88,6 +92,11 @@ def _phrases(glyphs: Sequence[Glyph]) -> Iterator[list[tuple[int, Glyph]]]:
 def _is_echo(a: Glyph, b: Glyph) -> bool:
     """Bold is faked by printing a glyph twice."""
     return a.text == b.text and math.dist(a[1:3], b[1:3]) < min(0.1 * a.size, a.advance / 2)
+
+
+def _accent_over(a: Glyph, b: Glyph) -> str | None:
+    """TeX paints an accent, steps back, and paints its letter."""
+    return _ACCENTS.get(a.text) if b.text.isalpha() and -1 < _gap(a, b) < -0.2 else None
 
 
 def _follows(a: Glyph, b: Glyph, least: float, most: float) -> bool:

@@ -10,7 +10,7 @@ _START = re.compile(rb"stream(?<!endstream)\r?\n")
 _PICTURE = re.compile(rb"/Subtype\s*/Image\b")
 _SIDES = [re.compile(rb"/%s\s+(\d{1,10})(\s+\d+\s+R)?" % key) for key in (b"Width", b"Height")]
 _NUMBER_OBJECT = re.compile(rb"(?<!\d)(\d{1,10})\s+0\s+obj\s*(\d{1,10})\s*endobj")
-_CHUNK = 16_384
+_CHUNK = 512  # which unpacks to half a megabyte at most
 
 
 def check_streams(data: bytes, budget: Budget) -> None:

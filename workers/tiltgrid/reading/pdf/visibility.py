@@ -4,21 +4,28 @@ from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from pdfminer.utils import Rect
 
 from tiltgrid.reading.pdf.runs import Run
 from tiltgrid.reading.sighting import Grey, overlapping
+
+Mask = NDArray[np.bool_]
 
 _CONTRAST = 20
 # In pixels, at 200 dpi or more: print of under 2 points.
 _SMALLEST = 5
 
 
+def text_ink(shown: Grey, bare: Grey) -> Mask:
+    """The pixels that look different without the page's text."""
+    return np.asarray(cv2.absdiff(shown, bare) > _CONTRAST)
+
+
 def visible(
-    runs: Iterable[Run], covers: Sequence[tuple[int, Rect]], shown: Grey, bare: Grey
+    runs: Iterable[Run], covers: Sequence[tuple[int, Rect]], inked: Mask, bare: Grey
 ) -> list[Run]:
-    """A word is seen if the page looks different without it, and not by another word's ink."""
-    inked = cv2.absdiff(shown, bare) > _CONTRAST
+    """A word is seen if there is ink in its place that is not just another word's."""
     seen = [
         run
         for run in runs
