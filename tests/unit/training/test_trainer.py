@@ -8,14 +8,16 @@ from tiltgrid.models.bertgrid.network import Network
 from tiltgrid.models.weights import ModelConfig
 from tiltgrid.training.cache import Cache
 from tiltgrid.training.mixture import Mixture
-from tiltgrid.training.trainer import OtherRunError, Recipe, Trainer
+from tiltgrid.training.recipe import Recipe
+from tiltgrid.training.trainer import OtherRunError, Trainer
 
 TINY = ModelConfig(encoder_layers=1, token_width=96, grid_widths=(8, 8, 8), hash_buckets=512)
 RECIPE = Recipe(
     steps=6,
     learning_rate=0.05,
     seed=3,
-    generated=2,
+    bert_share=0.8,
+    encoded=2,
     real_share=0,
     labels=(),
     given_text=False,
@@ -37,7 +39,7 @@ def trainer(tmp_path):
 
 
 def mixture():
-    return Mixture([], RECIPE.generated, RECIPE.real_share, RECIPE.seed)
+    return Mixture([], RECIPE)
 
 
 def test_a_resumed_run_learns_exactly_as_an_unbroken_one(trainer):

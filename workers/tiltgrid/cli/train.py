@@ -12,8 +12,9 @@ def train(
         list[Path] | None, Argument(exists=True, dir_okay=False, help="Label files (JSON lines).")
     ] = None,
     steps: Annotated[int, Option(min=1, help="Each step sees 12 pages.")] = 2000,
-    generated: Annotated[int, Option(min=0, help="Generated documents to draw from.")] = 4000,
     real_share: Annotated[float, Option(min=0, max=1, help="Share of labelled pages.")] = 0.3,
+    bert_share: Annotated[float, Option(min=0, max=1, help="Share of pages given BERT.")] = 0.7,
+    encoded: Annotated[int, Option(min=1, help="Generated documents given BERT.")] = 2000,
     learning_rate: Annotated[float, Option(min=0)] = 0.003,
     seed: Annotated[int, Option(min=0)] = 0,
     start: Annotated[
@@ -29,13 +30,14 @@ def train(
     from rich.console import Console
 
     from tiltgrid.training import run
-    from tiltgrid.training.trainer import Recipe
+    from tiltgrid.training.recipe import Recipe
 
     recipe = Recipe(
         steps=steps,
         learning_rate=learning_rate,
         seed=seed,
-        generated=generated,
+        bert_share=bert_share,
+        encoded=encoded,
         real_share=real_share,
         labels=tuple(str(path.resolve()) for path in labels or ()),
         given_text=given_text,

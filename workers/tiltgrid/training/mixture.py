@@ -3,48 +3,60 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from tiltgrid.training.examples import Example, generated_examples
+from tiltgrid.training.recipe import PAGES_A_STEP, Recipe
 from tiltgrid.training.synth import generate
 
 # Training's documents lie far from those of `tiltgrid synth` and its small seeds.
-_FIRST_SEED = 10**9
+_SEEDS = 10**9
 _BATCH = 4
-_STEPS_DRAWN_TOGETHER = 4
-PAGES_A_STEP = 12
+_STEPS_DRAWN_TOGETHER = 6
 
 Sellers = Sequence[Sequence[Example]]  # the pages of each seller in one label file
 
 
+class Drawn(NamedTuple):
+    example: Example
+    with_bert: bool
+
+
 class Mixture:
-    def __init__(
-        self, labelled: Sequence[Sellers], generated: int, real_share: float, seed: int
-    ) -> None:
+    def __init__(self, labelled: Sequence[Sellers], recipe: Recipe) -> None:
         """Label files get equal shares, as do the sellers in each, however many pages they have."""
         self._labelled = [sellers for sellers in labelled if sellers]
-        self._generated = generated
-        self._real_share = 0.0 if not self._labelled else real_share if generated else 1.0
-        self._seed = seed
+        self._recipe = recipe
         self._drawn = lru_cache(maxsize=1)(self._draw)
-        self._document = lru_cache(maxsize=20_000)(self._generate)
+        self._kept = lru_cache(maxsize=20_000)(_generated)
 
-    def batches(self, step: int) -> list[list[Example]]:
+    def batches(self, step: int) -> list[list[Drawn]]:
         draw, turn = divmod(step, _STEPS_DRAWN_TOGETHER)
         return self._drawn(draw)[turn::_STEPS_DRAWN_TOGETHER]
 
-    def _draw(self, number: int) -> list[list[Example]]:
+    def _draw(self, number: int) -> list[list[Drawn]]:
         """Pages of like size share a batch, which saves padding."""
-        random = Random(f"{self._seed} {number}")
+        random = Random(f"{self._recipe.seed} {number}")
         pages = [self._page(random) for _ in range(PAGES_A_STEP * _STEPS_DRAWN_TOGETHER)]
-        pages.sort(key=lambda example: len(example.page.lines) + 8 * example.page.lines[-1])
+        pages.sort(key=lambda drawn: _size(drawn.example))
         batches = [pages[start : start + _BATCH] for start in range(0, len(pages), _BATCH)]
         random.shuffle(batches)
         return batches
 
-    def _page(self, random: Random) -> Example:
-        if random.random() < self._real_share:
-            return random.choice(random.choice(random.choice(self._labelled)))
-        return random.choice(self._document(random.randrange(self._generated)))
+    def _page(self, random: Random) -> Drawn:
+        with_bert = random.random() < self._recipe.bert_share
+        if self._labelled and random.random() < self._recipe.real_share:
+            pages = random.choice(random.choice(self._labelled))
+        elif with_bert:
+            pages = self._kept(random.randrange(self._recipe.encoded))
+        else:
+            pages = _generated(random.randrange(_SEEDS))
+        return Drawn(random.choice(pages), with_bert)
 
-    def _generate(self, number: int) -> list[Example]:
-        return generated_examples(generate(_FIRST_SEED * (self._seed + 1) + number))
+
+def _generated(number: int) -> list[Example]:
+    return generated_examples(generate(_SEEDS + number))
+
+
+def _size(example: Example) -> int:
+    return len(example.page.lines) + 10 * int(example.page.lines[-1])

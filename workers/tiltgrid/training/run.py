@@ -16,7 +16,8 @@ from tiltgrid.training.cache import Cache
 from tiltgrid.training.examples import Example, labelled_examples
 from tiltgrid.training.labels import LabelError, read_labels
 from tiltgrid.training.mixture import Mixture, Sellers
-from tiltgrid.training.trainer import Recipe, Trainer
+from tiltgrid.training.recipe import Recipe
+from tiltgrid.training.trainer import Trainer
 
 _REPORT_STEPS = 50
 
@@ -29,15 +30,13 @@ def train(recipe: Recipe, out: Path, cache_folder: Path, console: Console) -> No
     out.mkdir(parents=True, exist_ok=True)
     trainer = Trainer(network, recipe, cache, out, best_device())
     labelled = [_examples(Path(path), cache, recipe, console) for path in recipe.labels]
-    if not (recipe.generated or any(labelled)):
-        raise LabelError("There is nothing to train on: no labelled page with text, none generated")
+    if labelled and not any(labelled):
+        raise LabelError("None of the labelled documents could be read")
 
     losses: list[float] = []
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
         task = bar.add_task("Training", total=recipe.steps, completed=trainer.step)
-        for loss in trainer.run(
-            Mixture(labelled, recipe.generated, recipe.real_share, recipe.seed)
-        ):
+        for loss in trainer.run(Mixture(labelled, recipe)):
             bar.advance(task)
             losses.append(loss)
             if trainer.step % _REPORT_STEPS == 0 or trainer.step == recipe.steps:

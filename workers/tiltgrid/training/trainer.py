@@ -2,45 +2,29 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import torch
 
 from tiltgrid.document.errors import InputError
 from tiltgrid.models.bertgrid.network import Network, Tokens
-from tiltgrid.models.bertgrid.stages import network_input
+from tiltgrid.models.bertgrid.stages import Arrays, network_input
+from tiltgrid.models.bertgrid.tensors import BERT_WIDTH
 from tiltgrid.training.augmentation import disturbed
 from tiltgrid.training.cache import Cache
-from tiltgrid.training.examples import Example
 from tiltgrid.training.losses import page_losses
-from tiltgrid.training.mixture import PAGES_A_STEP, Mixture
+from tiltgrid.training.mixture import Drawn, Mixture
 from tiltgrid.training.optimiser import optimisers
+from tiltgrid.training.recipe import PAGES_A_STEP, Recipe
 
 _CHECKPOINT = "checkpoint.pt"
 _CHECKPOINT_SECONDS = 60
-_WARM_UP = 40
 
 
 class OtherRunError(InputError):
     code = "other_run"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    steps: int
-    learning_rate: float
-    seed: int
-    generated: int
-    real_share: float
-    labels: tuple[str, ...]
-    given_text: bool
-    start: str | None  # weights to start from
-    name: str
-
-    def rate_at(self, step: int) -> float:
-        """Up, level, then down to nothing over the last 60% of the run."""
-        return self.learning_rate * min((step + 1) / _WARM_UP, 1, (1 - step / self.steps) / 0.6)
 
 
 class Trainer:
@@ -91,18 +75,22 @@ class Trainer:
         for optimiser, kept in zip(self._optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(kept)
 
-    def _learn(self, batches: list[list[Example]]) -> float:
-        arrays = [
-            [vars(e.page) | {"vectors": self._cache.vectors(e.page)} for e in batch]
-            for batch in batches
-        ]
+    def _arrays(self, drawn: Drawn) -> Arrays:
+        page = drawn.example.page
+        if drawn.with_bert:
+            return vars(page) | {"vectors": self._cache.vectors(page)}
+        return vars(page) | {"vectors": np.zeros((len(page.lines), BERT_WIDTH), np.float32)}
+
+    def _learn(self, batches: list[list[Drawn]]) -> float:
+        arrays = [list(map(self._arrays, batch)) for batch in batches]
         # Seeded after the encoder has loaded, which draws random numbers of its own.
         torch.manual_seed(self._recipe.seed * 1_000_003 + self.step)
         total = 0.0
         for batch, pages in zip(batches, arrays, strict=True):
             inputs = [disturbed(network_input(page, self._network.config)) for page in pages]
             token_scores, page_scores = self._network(Tokens.padded(inputs, self._device))
-            loss = page_losses(token_scores, page_scores, batch).sum() / PAGES_A_STEP
+            examples = [drawn.example for drawn in batch]
+            loss = page_losses(token_scores, page_scores, examples).sum() / PAGES_A_STEP
             torch.autograd.backward(loss)
             total += loss.item()
         torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)

@@ -46,6 +46,7 @@ class Network(nn.Module):
         nn.init.normal_(self.spellings.weight, std=0.02)
         self.from_spellings = nn.Linear(_SPELLING_WIDTH, width)
         self.from_bert = nn.Linear(tensors.BERT_WIDTH, width)
+        nn.init.zeros_(self.from_bert.weight)  # so that training can begin without BERT
         self.from_traits = nn.Linear(tensors.TRAITS + 4, width)
         self.before = nn.ModuleList(Neighbours(width, dilation) for dilation in (1, 2))
         self.to_grid = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, cell))
