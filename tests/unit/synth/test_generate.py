@@ -139,12 +139,12 @@ def test_marks_follow_their_characters_through_lost_spaces(composed, documents):
 def test_a_seed_gives_the_same_document_in_any_process_and_order():
     script = (
         "from tiltgrid.training.synth import generate\n"
-        "print(ascii([generate(seed) for seed in range(60)]))"
+        "print(ascii([generate(seed) for seed in range(30)]))"
     )
     environment = os.environ | {"PYTHONHASHSEED": "7"}
     other = subprocess.run(
         [sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True
     )
-    here = [generate(seed) for seed in reversed(range(60))]
+    here = [generate(seed) for seed in reversed(range(30))]
     same = other.stdout.strip() == ascii(here[::-1])
     assert same

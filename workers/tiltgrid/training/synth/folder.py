@@ -21,5 +21,9 @@ def write_documents(folder: Path, seeds: Iterable[int], scans: float) -> Path:
             content = to_scan(sheets, seed) if scanned else to_pdf(sheets)
             (folder / f"{name}.pdf").write_bytes(content)
             record = {"id": name, "file": f"{name}.pdf", "vendor": sheets.bill.seller.domain}
-            print(json.dumps(record | make_record(sheets), ensure_ascii=False), file=output)
+            record |= make_record(sheets)
+            if sheets.bill.type == "other":
+                # A label file gives no values for what is not a bill.
+                del record["fields"], record["tax_lines"], record["line_items"]
+            print(json.dumps(record, ensure_ascii=False), file=output)
     return labels

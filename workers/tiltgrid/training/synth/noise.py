@@ -8,10 +8,9 @@ from tiltgrid.training.synth.dice import Dice
 from tiltgrid.training.synth.sheet import SetWord, phrases
 from tiltgrid.training.synth.text import Text, tagged
 
-_ALIKE = ("0O", "0o", "1l", "1I", "Il", "il", "5S", "8B", ".,", ":;", ":.", "ce", "ao", "nh", "uv")
-_ALIKE += ("EF", "GC", "DO", "MN", "tf", "g9", "€E", "€e", "$S", "ßB", "£E", "łt", "x×", "wu", "°o")
+_ALIKE = "0O 0o 1l 1I Il il 5S 8B ., :; :. ce ao nh uv wu EF GC DO MN tf g9 €E €e $S ßB £E łt x× °o"
 _CONFUSIONS = {
-    char: [pair.replace(char, "") for pair in _ALIKE if char in pair] for char in "".join(_ALIKE)
+    char: [pair.replace(char, "") for pair in _ALIKE.split() if char in pair] for char in _ALIKE
 }
 
 

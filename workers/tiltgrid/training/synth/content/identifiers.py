@@ -17,10 +17,10 @@ def make_iban(book: Phrasebook) -> str:
     return _iban(book.country, book["account_form"], book.dice.randrange(_POOL))
 
 
-def make_tax_id(book: Phrasebook) -> str:
-    if "tax_id_check" not in book:
-        return book.dice.pattern(book["tax_id_form"])
-    return _checked(book["tax_id_form"], book["tax_id_check"], book.dice.randrange(_POOL))
+def make_tax_id(book: Phrasebook, kind: str = "tax_id") -> str:
+    """`kind` is `tax_number` for the second number that some countries give a firm."""
+    form, check = book[f"{kind}_form"], book.get(f"{kind}_check")
+    return _checked(form, check, book.dice.randrange(_POOL)) if check else book.dice.pattern(form)
 
 
 def grouped(number: str, size: int) -> str:

@@ -71,7 +71,8 @@ def make_items(
         step = Decimal("0.01")
     discounted = trade in ("goods", "services") and dice.chance(0.14)
     single = dice.chance({"hotel": 0.7, "subscription": 0.7, "arrears": 1}.get(trade, 0.15))
-    day, items = issued - timedelta(count if trade == "hotel" else 3 * count), []
+    day = issued - timedelta(count if trade == "hotel" else 3 * count)
+    items: list[Item] = []
     extra_at = dice.one(count - 1, dice.randint(1, count)) if count > 1 else None
     if trade in ("hotel", "arrears") or dice.chance(0.8):
         extra_at = None

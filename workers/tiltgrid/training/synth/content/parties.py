@@ -40,7 +40,7 @@ def make_party(book: Phrasebook, names: str, *, abroad: bool = False) -> Party:
         address=make_address(book, abroad=abroad),
         domain=f"{letters[:14]}.{book['domain']}",
         tax_id=_spaced(book, make_tax_id(book)) if book.share("tax_id_share") else None,
-        tax_number=book.get("tax_number_form"),
+        tax_number=make_tax_id(book, "tax_number") if "tax_number_form" in book else None,
         iban=iban and (grouped(iban, 4) if dice.chance(0.65) else iban),
     )
 
