@@ -112,6 +112,16 @@ def test_a_killed_workers_job_runs_again(stack):
     done_once(stack, job_id, attempts=2)
 
 
+def test_a_worker_frozen_past_its_lease_gives_up_its_job(stack):
+    with stack.frozen(stack.process("triton")):
+        job_id = stack.submit(bill())
+        stack.reaches(job_id, "running")
+        with stack.frozen(*stack.process("worker").children()):
+            assert stack.reaches(job_id, "queued")["delayed_by"]["code"] == "worker_lost"
+        eventually(lambda: "lease lost" in stack.output)
+    done_once(stack, job_id, attempts=2)
+
+
 def test_a_worker_that_is_told_to_stop_hands_its_job_back(stack):
     with stack.frozen(stack.process("triton")):
         job_id = stack.submit(bill())

@@ -4,11 +4,14 @@ import re
 import signal
 import socket
 import stat
+import subprocess
 from contextlib import closing
 
+import httpx
+import psutil
 import pytest
 
-from tests.served import Served, bill, run
+from tests.served import TILTGRID, Served, bill, environment, eventually, run
 from tiltgrid.document.errors import UnavailableError
 from tiltgrid.jobs.database import Database
 from tiltgrid.logs import explained
@@ -71,10 +74,22 @@ def test_a_second_home_keeps_its_own_data_through_sigkill(stack, tmp_path):
     assert "No stack runs" in run("status", home=home).stderr
 
 
-def test_migrate_prints_a_key_once(apart):
-    first, second = run("migrate", **apart), run("migrate", **apart)
-    assert first.stdout.startswith("Admin API key: tg_")
-    assert (second.returncode, second.stdout) == (0, "")
+def test_a_lone_api_is_ready_once_migrate_has_run_and_takes_its_key(apart):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    url = f"http://127.0.0.1:{port}"
+    with subprocess.Popen([*TILTGRID, "api", f"--port={port}"], env=environment(**apart)) as api:
+        try:
+            listening = psutil.Process(api.pid).net_connections
+            eventually(lambda: any(each.status == "LISTEN" for each in listening()))
+            readiness = httpx.get(f"{url}/readyz", timeout=120, trust_env=False).json()
+            assert "tiltgrid migrate" in readiness["postgres"]
+            key = run("migrate", **apart).stdout.removeprefix("Admin API key: ")
+            assert run("status", url=url, api_key=key).returncode == 0
+        finally:
+            api.terminate()
+    again = run("migrate", **apart)
+    assert (again.returncode, again.stdout) == (0, "")
 
 
 def test_a_wrong_database_password_is_named(apart):
@@ -84,12 +99,6 @@ def test_a_wrong_database_password_is_named(apart):
     assert str(error.value) == "Postgres is unavailable"
     assert "password authentication failed" in explained(error.value)
     assert "hunter2" not in explained(error.value)
-
-
-def test_a_database_without_tables_is_not_ready(apart):
-    database = Database(apart["database_url"])
-    with closing(database), pytest.raises(UnavailableError, match="tiltgrid migrate"):
-        database.check()
 
 
 def test_a_triton_that_never_answers_is_an_outage():

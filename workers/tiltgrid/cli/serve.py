@@ -24,13 +24,13 @@ def serve(port: Port = None) -> None:
         signal.signal(number, lambda *_: sys.exit())
     settings = configured()
     with running(settings, port) as service:
-        print(f"tiltgrid is ready at {service.url}")
+        lines = [f"tiltgrid is ready at {service.url}"]
         if service.first_start:
-            print(f"Admin API key: {service.api_key}")
-        print(f"The key for local clients is in {settings.home / CLIENT_FILE}")
+            lines.append(f"Admin API key: {service.api_key}")
+        lines.append(f"The key for local clients is in {settings.home / CLIENT_FILE}")
         if service.triton_metrics_url:
-            print(f"Triton's metrics: {service.triton_metrics_url}")
-        sys.stdout.flush()
+            lines.append(f"Triton's metrics: {service.triton_metrics_url}")
+        print("\n".join(lines), flush=True)  # At once, for a script that waits for the first.
         while True:
             time.sleep(0.5)
             service.supervisor.restart_the_dead()

@@ -1,18 +1,24 @@
 """The Celery worker."""
 
 import math
+import os
 import time
+import warnings
 from multiprocessing.sharedctypes import RawValue
 from typing import Any
 from uuid import UUID
 
+import structlog
 from celery import signals
+from celery.exceptions import SecurityWarning
 
 from tiltgrid.extraction.isolated import Extractor, Recipe
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.broker import TASK, celery_app
 from tiltgrid.jobs.runner import Runner
 from tiltgrid.settings import Settings
+
+log = structlog.get_logger(__name__)
 
 
 def run(settings: Settings) -> None:
@@ -46,6 +52,9 @@ def run(settings: Settings) -> None:
     def keep_our_logging(**_: Any) -> None:
         """Celery leaves logging alone if this signal has a receiver."""
 
+    if os.geteuid() == 0:  # Celery takes eight lines to say the same.
+        warnings.simplefilter("ignore", SecurityWarning)
+        log.info("running as root; an ordinary user is safer")
     app.Worker(
         concurrency=settings.workers,
         quiet=True,

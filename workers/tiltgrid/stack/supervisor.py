@@ -33,7 +33,7 @@ class Program:
     command: Sequence[str | Path]
     environment: Mapping[str, str]
     options: Mapping[str, Any] = field(default_factory=dict)  # More arguments of Popen.
-    own_log: bool = True
+    own_log: bool = True  # Or else it shares our stderr.
     stop_signal: signal.Signals = signal.SIGTERM
     grace_seconds: float = 10
     shared_memory: str | None = None
@@ -69,13 +69,13 @@ class Supervisor:
         self._reaper = _start_reaper()
 
     def start(self, program: Program) -> None:
-        with self._log_file(program).open("ab") if program.own_log else nullcontext(2) as output:
+        with self._log_file(program).open("ab") if program.own_log else nullcontext() as file:
             popen = subprocess.Popen(
                 program.command,
                 env=program.environment,
                 stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
+                stdout=file or subprocess.DEVNULL,
+                stderr=file,
                 start_new_session=True,  # Out of Ctrl-C's way, so that they stop in order.
                 **program.options,
             )
