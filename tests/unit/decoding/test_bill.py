@@ -183,7 +183,7 @@ def test_an_open_day_order_holds_the_bill(other_date, read, decision):
 {{seller_name Lumen Works}}     No. {{invoice_number 5512}}
 {{issue_date 03/04/2026}}       {other_date}
 {{d Lamp}}    {{a 10.00}}
-{{total 10.00}} EUR
+{{total 10.00}} CAD
 """
     bill = document(sketch)
     assert bill.decision == decision

@@ -41,7 +41,7 @@ def train(
         real_share=real_share,
         labels=tuple(str(path.resolve()) for path in labels or ()),
         given_text=given_text,
-        start=start and str(start.resolve()),
+        start=str(start.resolve()) if start else None,
         name=name,
     )
     run.train(recipe, out, cache or out / "cache", Console(stderr=True))

@@ -1,6 +1,6 @@
 """The reasons to hold a bill, wherever its values came from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,16 +11,34 @@ from tiltgrid.extraction import sums
 from tiltgrid.extraction.decoding.doubts import weak_cells
 from tiltgrid.extraction.values import identifiers
 
+_IDENTITY = ("invoice_number", "issue_date", "total")
 _NO_BILL = Reason("not_a_bill", "This does not look like an invoice, a credit note or a receipt.")
 
 
 def checked(document: Document) -> Document:
     if document.type == "other":
-        found = [] if document.reasons and not document.fields else [_NO_BILL]
+        found = [_NO_BILL]
     else:
         checks = (_missing, _sums, _taxes, _checksums, _dates, weak_cells)
         found = [reason for check in checks for reason in check(document)]
     return replace(document, reasons=tuple(dict.fromkeys([*document.reasons, *found])))
+
+
+def without_doubles(documents: Iterable[Document]) -> Iterator[Document]:
+    """A mail often carries one bill twice, as a PDF and as XML; only the first may be booked."""
+    seen: dict[tuple[str, ...], Document] = {}
+    for document in documents:
+        values = [document.fields[name].value for name in _IDENTITY if name in document.fields]
+        key = (
+            str(document.type == "credit_note"),
+            *("".join(value.casefold().split()) for value in values),
+        )
+        first = seen.setdefault(key, document) if "total" in document.fields else document
+        if first is not document:
+            place = first.attachment or f"page {first.pages[0]}"
+            reason = Reason("duplicate", f"The same bill is also in this file, in {place}.")
+            document = replace(document, reasons=(*document.reasons, reason))
+        yield document
 
 
 def _missing(document: Document) -> Iterator[Reason]:
@@ -68,7 +86,10 @@ def _taxes(document: Document) -> Iterator[Reason]:
 
 
 def _checksums(document: Document) -> Iterator[Reason]:
-    tests = {"iban": identifiers.iban_is_valid, "seller_tax_id": identifiers.tax_id_is_valid}
+    tests: dict[str, Callable[[str], bool | None]] = {
+        "iban": identifiers.iban_is_valid,
+        "seller_tax_id": identifiers.tax_id_is_valid,
+    }
     for name, is_valid in tests.items():
         if (cell := document.fields.get(name)) and is_valid(cell.value) is False:
             message = f"The {caption(name)} {cell.value} fails its checksum."

@@ -29,4 +29,5 @@ def _across_printed_area(boxes: NDArray[np.float64]) -> NDArray[np.float64]:
     origin = boxes[:, :2].min(0)
     width, height = np.maximum(boxes[:, 2:].max(0) - origin, 1e-3)
     size = (width, max(height, _SHEET * width))
-    return np.clip((boxes - np.tile(origin, 2)) / np.tile(size, 2), 0, 1)
+    scaled: NDArray[np.float64] = (boxes - np.tile(origin, 2)) / np.tile(size, 2)
+    return scaled.clip(0, 1)

@@ -8,7 +8,7 @@ from tiltgrid.document.extraction import Document, Reason
 from tiltgrid.document.limits import Limits
 from tiltgrid.document.page import Page
 from tiltgrid.document.part import Part
-from tiltgrid.extraction.checks import checked
+from tiltgrid.extraction.checks import checked, without_doubles
 from tiltgrid.extraction.decoding.bill import decode
 from tiltgrid.extraction.decoding.evidence import ScoredPage
 from tiltgrid.extraction.inputs import page_input
@@ -26,13 +26,11 @@ _NO_TEXT = Reason("no_text", "No text was found on any page.")
 def extract(
     data: bytes, scorer: Scorer, *, limits: Limits = _DEFAULT_LIMITS, xml: bool = True
 ) -> tuple[Document, ...]:
-    return tuple(d for part in read(data, limits, xml=xml) for d in documents_of(part, scorer))
+    parts = read(data, limits, xml=xml)
+    return tuple(without_doubles(d for part in parts for d in documents_of(part, scorer)))
 
 
 def documents_of(part: Part, scorer: Scorer) -> list[Document]:
-    if part.error:
-        reason = Reason(part.error.code, f"This attachment could not be read. {part.error}")
-        return [Document(type="other", attachment=part.attachment, reasons=(reason,))]
     pages = list(_scored(part.pages, scorer))
     if part.einvoice:
         seen = replace(decode(pages), model=scorer.model) if pages else None
@@ -41,8 +39,15 @@ def documents_of(part: Part, scorer: Scorer) -> list[Document]:
         documents = [replace(document, model=scorer.model) for document in bills(pages)]
     else:
         numbers = tuple(page.number for page in part.pages)
-        documents = [Document(type="other", pages=numbers, reasons=(_NO_TEXT,))]
+        reasons = tuple(_faults(part)) or (_NO_TEXT,)
+        return [Document(type="other", attachment=part.attachment, pages=numbers, reasons=reasons)]
     return [_decided(document, part) for document in documents]
+
+
+def _faults(part: Part) -> Iterator[Reason]:
+    if part.error:
+        what = "The embedded e-invoice" if part.pages else "This attachment"
+        yield Reason(part.error.code, f"{what} could not be read. {part.error}")
 
 
 def _scored(pages: Sequence[Page], scorer: Scorer) -> Iterator[ScoredPage]:
@@ -57,4 +62,6 @@ def _scored(pages: Sequence[Page], scorer: Scorer) -> Iterator[ScoredPage]:
 def _decided(document: Document, part: Part) -> Document:
     codes = [code for code in part.payment_codes if code.page in document.pages]
     pages = [page for page in part.pages if page.number in document.pages]
-    return checked(replace(with_payment_codes(document, codes, pages), attachment=part.attachment))
+    document = with_payment_codes(document, codes, pages)
+    reasons = (*_faults(part), *document.reasons)
+    return checked(replace(document, attachment=part.attachment, reasons=reasons))

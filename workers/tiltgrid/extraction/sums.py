@@ -12,7 +12,7 @@ _ZERO = Decimal(0)
 
 def agree(a: Decimal, b: Decimal, roundings: int = 1) -> bool:
     """Equal but for half a cent from each rounding, and at least a cent."""
-    return abs(a - b) <= _CENT * max(Decimal(roundings) / 2, 1)
+    return abs(a - b) <= _CENT * max(roundings, 2) / 2
 
 
 def is_product(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:

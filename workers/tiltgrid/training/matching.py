@@ -70,7 +70,7 @@ class Finder:
 
     @cached_property
     def _numbers(self) -> dict[Decimal, list[range]]:
-        found = defaultdict(list)
+        found: dict[Decimal, list[range]] = defaultdict(list)
         for index in range(len(self.tokens)):
             for span in spans.number_spans(self.tokens, index):
                 text = spans.text_of(self.tokens, span)

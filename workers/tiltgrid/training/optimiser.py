@@ -44,7 +44,8 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 
 
 def optimisers(network: Network, rate: float) -> list[Optimizer]:
-    hidden, others = [], []
+    hidden: list[nn.Parameter] = []
+    others: list[nn.Parameter] = []
     for name, parameter in network.named_parameters():
         is_hidden = parameter.ndim > 1 and not name.startswith("spellings") and "_head" not in name
         (hidden if is_hidden else others).append(parameter)

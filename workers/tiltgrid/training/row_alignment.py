@@ -86,7 +86,7 @@ def _printed(row: Record) -> Row:
 def _places(row: Row, finder: Finder) -> list[_Place]:
     tokens = finder.tokens
     described = list(finder.texts(row.get("description", ""), range(len(tokens)), least=0.6))
-    places = {}
+    places: dict[int, _Place] = {}
     # Of equal figures in a line the last is the amount, and the others are prices.
     for span in finder.numbers(row.get("amount") or row.get("unit_price", "")):
         line = tokens[span.start].line

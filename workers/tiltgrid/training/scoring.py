@@ -66,7 +66,8 @@ class Scores:
     _counts: Counter[str] = field(default_factory=Counter)
 
     def add(self, record: Record, documents: Iterable[Document]) -> None:
-        first, *further = list(documents) or [None]
+        further = iter(documents)
+        first = next(further, None)
         credit = record.get("type") == "credit_note"
         judge = _Judge(self.exact, credit and str(record["fields"].get("total")).startswith("-"))
         wrong = set(self._add_fields(record, first.fields if first else {}, judge))
@@ -80,7 +81,7 @@ class Scores:
             documents=1,
             approved=approved,
             wrong=(approved and (mistyped or not wrong.isdisjoint(_BOOKED)))
-            + sum(bool(extra and extra.decision == "approved") for extra in further),
+            + sum(extra.decision == "approved" for extra in further),
             typed="type" in record,
             typed_right="type" in record and kind == record["type"],
         )

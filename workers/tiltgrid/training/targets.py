@@ -58,7 +58,7 @@ def from_marks(document: MarkedDocument, pages: Sequence[Sequence[Token]]) -> Ta
     in_word = defaultdict(list)
     for index, token in enumerate(tokens):
         in_word[token.word].append(index)
-    rows = defaultdict(list)
+    rows: dict[tuple[int, int | None], list[int]] = defaultdict(list)
     for page, marks in zip(pages, document.marks, strict=True):
         for mark in marks:
             if mark.name not in COLUMN:

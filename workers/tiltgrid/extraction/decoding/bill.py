@@ -39,7 +39,7 @@ def decode(pages: Sequence[ScoredPage]) -> Document:
     tax_lines = taxes.tax_lines(evidence)
     sums = totals.totals(evidence, fields, tax_lines)
     fields |= sums.cells
-    if currency := currency_of(evidence, sums.total):
+    if currency := currency_of(evidence, sums.total, kind):
         fields["currency"] = currency
 
     document = Document(

@@ -19,6 +19,8 @@ _MOST_PEAKS = 24
 _REPEAT = 0.5  # the part of its odds that a second printing of a value adds
 _SECOND_READING = 0.7  # what the less usual reading of `1.234` or `03/04/2026` loses
 _CHECKSUM = 2.0
+_MOST_GAIN = 3.5  # so that the sums can still overrule how a split number is put together
+_ACCOUNT = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{6,}")
 _CAPTION_DEBRIS = re.compile(r"^[\W_]+|[^\w)]+$")
 
 
@@ -30,9 +32,12 @@ def candidates(
     scores = evidence.scores(name)[indices]
     order = np.argsort(-scores, kind="stable")[:_MOST_PEAKS]
     found: list[Candidate] = []
+    explained: set[int] = set()
     for peak in indices[order[scores[order] > _HOPELESS]].tolist():
-        if not any(peak in candidate.tokens for candidate in found):
-            found += _READERS[kind](evidence, name, kind, peak)
+        if peak not in explained:
+            read = list(_READERS[kind](evidence, name, kind, peak))
+            explained.update(max(read, key=lambda one: one.odds).tokens if read else ())
+            found += read
     return _merged(found)
 
 
@@ -40,7 +45,7 @@ def _merged(found: list[Candidate]) -> list[Candidate]:
     by_value: dict[str, Candidate] = {}
     for candidate in sorted(found, key=lambda candidate: -candidate.odds):
         first = by_value.setdefault(candidate.value.casefold(), candidate)
-        if first.tokens != candidate.tokens:
+        if set(first.tokens).isdisjoint(candidate.tokens):
             odds = float(np.logaddexp(first.odds, candidate.odds + np.log(_REPEAT)))
             # Two printings are seldom misread alike.
             clarity = 1 - (1 - first.clarity) * (1 - candidate.clarity * (candidate.odds > -2))
@@ -53,23 +58,24 @@ def _legibility(evidence: Evidence, span: Sequence[int]) -> float:
 
 
 def _readings(
-    evidence: Evidence, name: str, span: range, values: Iterable[str]
+    evidence: Evidence, span: range, odds: float, values: Iterable[str]
 ) -> Iterator[Candidate]:
-    odds = float(evidence.scores(name)[span.start : span.stop].max())
     for rank, value in enumerate(values):
         yield Candidate(value, span, odds - rank * _SECOND_READING, _legibility(evidence, span))
 
 
 def _number(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:
     scores = evidence.scores(name)
-    gains = scores - floor_below(scores[peak])
-    options = spans.number_spans(evidence.tokens, peak)
-    span = max(options, key=lambda span: gains[span.start : span.stop].sum(), default=None)
-    if span is None:
-        return
-    span = spans.with_sign(evidence.tokens, span)
-    found = numbers.readings(evidence.printed(span), evidence.conventions)
-    yield from _readings(evidence, name, span, (written(value, kind) for value in found))
+    gains = np.clip(scores - floor_below(scores[peak]), -_MOST_GAIN, _MOST_GAIN)
+    options = {
+        span: float(gains[span.start : span.stop].sum())
+        for span in spans.number_spans(evidence.tokens, peak)
+    }
+    for bare, gain in options.items():
+        span = spans.with_sign(evidence.tokens, bare)
+        found = numbers.readings(evidence.printed(span), evidence.conventions)
+        odds = float(scores[peak]) + gain - max(options.values())
+        yield from _readings(evidence, span, odds, (written(value, kind) for value in found))
 
 
 def _date(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:
@@ -77,7 +83,8 @@ def _date(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Cand
     span = next((s for s in spans.date_spans(evidence.tokens, line) if peak in s), None)
     span = span or grown(evidence, name, peak)
     found = dates.readings(evidence.printed(span), evidence.conventions)
-    yield from _readings(evidence, name, span, (day.isoformat() for day in found))
+    odds = float(evidence.scores(name)[peak])
+    yield from _readings(evidence, span, odds, (day.isoformat() for day in found))
 
 
 def _identifier(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:
@@ -107,15 +114,18 @@ def _iban(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Cand
         if value and identifiers.iban_is_valid(value):
             yield Candidate(value, span, odds + _CHECKSUM)
             return
-    if value := identifiers.iban(evidence.printed(wrapped)):
-        yield Candidate(value, wrapped, odds, _legibility(evidence, wrapped))
+    # What the page gives as the account is reported even so, and then holds the bill.
+    printed = _ACCOUNT.search("".join(evidence.printed(run).upper().split()))
+    if value := (printed and printed[0]) or identifiers.iban(evidence.printed(wrapped)):
+        yield Candidate(value, run, odds, _legibility(evidence, run))
 
 
 def _prose(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:
     block = prose.block_around(evidence, name, peak)
     if value := prose.tidied(evidence.printed(block)):
         odds = prose.odds(evidence, name, block)
-        yield Candidate(value, block, odds, _legibility(evidence, block))
+        clarity = _legibility(evidence, block) * certainty(evidence, name, block)
+        yield Candidate(value, block, odds, clarity)
 
 
 _READERS: dict[Kind, Callable[[Evidence, str, Kind, int], Iterator[Candidate]]] = {

@@ -2,21 +2,23 @@
 
 from dataclasses import replace
 
-from tiltgrid.document.extraction import Cell
+from tiltgrid.document.extraction import Cell, DocumentType
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
 from tiltgrid.extraction.values import currencies
 
-# A seller can bill in another currency than its country's, so this alone is not safe.
+# A till counts in its country's money, but an invoice may be in any.
 _BY_COUNTRY = 0.8
+_BY_COUNTRY_OF_TILL = 0.99
 _AMONG_OTHERS = 0.8
 
 
-def currency_of(evidence: Evidence, total: Candidate | None) -> Cell | None:
+def currency_of(evidence: Evidence, total: Candidate | None, type: DocumentType) -> Cell | None:
     country = evidence.conventions.country
     marks = {codes for _, codes in currencies.printed(evidence.text, country)}
     if not marks:
         own = currencies.of_country(country)
-        return Cell(value=own, text=None, confidence=_BY_COUNTRY, origin="derived") if own else None
+        confidence = _BY_COUNTRY_OF_TILL if type == "receipt" else _BY_COUNTRY
+        return Cell(value=own, text=None, confidence=confidence, origin="derived") if own else None
     near = _beside(evidence, total) if total else []
     found = currencies.resolve(evidence.printed(near), evidence.text, evidence.conventions)
     if not found:

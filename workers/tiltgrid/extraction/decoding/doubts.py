@@ -3,21 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from tiltgrid.document.extraction import Document, Reason
-from tiltgrid.document.fields import caption
+from tiltgrid.document.fields import REQUIRED_FIELDS, Kind, caption
+from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Evidence, probability
 from tiltgrid.extraction.values import identifiers
 
 SAFE = 0.97
-_BOOKED = (
-    "invoice_number",
-    "issue_date",
-    "currency",
-    "seller_name",
-    "iban",
-    "tax_total",
-    "total",
-    "amount_due",
-)
+_BOOKED = (*REQUIRED_FIELDS, "iban", "tax_total")
 # Where one of these is absent, the network must also be sure that it is not printed.
 _OPTIONAL = ("invoice_number", "iban", "tax_total")
 _OVERLOOKED = 0.1
@@ -31,6 +23,13 @@ def doubts(document: Document, types: Mapping[str, float], evidence: Evidence) -
     for name in _OPTIONAL:
         if name not in document.fields and _may_be_printed(evidence, name):
             yield Reason(f"{name}_unsure", f"The {caption(name)} may be there, but was not read.")
+    # The sums vouch for an amount due that was chosen, but not against another that was not.
+    known = {document.fields[n].value for n in ("total", "amount_due") if n in document.fields}
+    for due in candidates(evidence, "amount_due", Kind.AMOUNT):
+        if probability(due.odds) > _OVERLOOKED and known.isdisjoint(
+            {due.value, due.value.lstrip("-")}
+        ):
+            yield Reason("amount_due_unsure", f"The amount due may be {due.value}.")
 
 
 def weak_cells(document: Document) -> Iterator[Reason]:

@@ -1,8 +1,16 @@
 """How far a value reaches along its line."""
 
-from tiltgrid.extraction.decoding.evidence import Evidence, probability
+from collections.abc import Sequence
 
-_SAME_WORD = 1.0  # a value more often ends with its word than inside it
+from tiltgrid.extraction.decoding.evidence import Evidence, probability
+from tiltgrid.reading.tokens import Token
+
+# What an edge gains or costs by where it lies, in log odds.
+_AT_PHRASE_END = 2.0
+_AT_SEPARATOR = 1.0
+_INSIDE_WORD = -1.0
+_BETWEEN_LETTER_AND_DIGIT = -5.0
+_GIVEN_UP = 12.0
 
 
 def floor_below(peak: float) -> float:
@@ -17,28 +25,44 @@ def grown(evidence: Evidence, name: str, peak: int, floor: float | None = None) 
     line = evidence.between(evidence.lines[peak], evidence.lines[peak])
     ends = []
     for step in (-1, 1):
-        end, gain, best, index = peak, 0.0, 0.0, peak + step
-        while index in line and gain > best - 4:
-            last, token = tokens[index - step], tokens[index]
-            gain += min(float(scores[index]) - floor, 3) + _SAME_WORD * (token.word == last.word)
-            gain -= 2.0 * (token.phrase != last.phrase)
-            if gain > best:
-                end, best = index, gain
-            index += step
-        ends.append(end)
+        gain, options = 0.0, {}
+        for index in range(peak, line.stop if step > 0 else line.start - 1, step):
+            if index != peak:
+                gain += min(float(scores[index]) - floor, 3)
+                gain -= _AT_PHRASE_END * (tokens[index].phrase != tokens[index - step].phrase)
+            if gain < -_GIVEN_UP:
+                break
+            beyond = tokens[index + step] if index + step in line else None
+            options[index] = gain + _edge(tokens[index], beyond)
+        ends.append(max(options, key=options.__getitem__))
     return range(ends[0], ends[1] + 1)
 
 
-def certainty(evidence: Evidence, name: str, span: range) -> float:
-    """How sure it is that the value has neither a token too many nor one too few."""
+def _edge(last: Token, beyond: Token | None) -> float:
+    if beyond is None or beyond.phrase != last.phrase:
+        return _AT_PHRASE_END
+    left, right = sorted((last, beyond), key=lambda token: (token.word, token.offset))
+    if left.text[-1] in ":#" or beyond.text in "|·•,":
+        return _AT_SEPARATOR
+    if left.word != right.word:
+        return 0.0
+    return _BETWEEN_LETTER_AND_DIGIT if (left.text[-1] + right.text[0]).isalnum() else _INSIDE_WORD
+
+
+def certainty(evidence: Evidence, name: str, value: Sequence[int]) -> float:
+    """How sure it is that the value has neither a word too many nor one too few."""
     scores, tokens = evidence.scores(name), evidence.tokens
-    peak = probability(scores[span.start : span.stop].max())
-    inside = min(probability(scores[index]) for index in span) / peak
-    beside = [
-        probability(scores[index]) / peak
-        for index, edge in ((span.start - 1, span.start), (span.stop, span.stop - 1))
+    peak = probability(scores[list(value)].max())
+    shares = {
+        index: probability(scores[index]) / peak
+        for own in value
+        for index in (own - 1, own, own + 1)
         if 0 <= index < len(tokens)
-        and tokens[index].phrase == tokens[edge].phrase
+        and tokens[index].phrase == tokens[own].phrase
         and any(map(str.isalnum, tokens[index].text))
-    ]
-    return inside * max(1 - max(beside, default=0.0), 0)
+    }
+    by_word: dict[int, float] = {}
+    for index in shares.keys() & value:
+        by_word[tokens[index].word] = max(by_word.get(tokens[index].word, 0), shares[index])
+    beside = [share for index, share in shares.items() if index not in value]
+    return min([1.0, *by_word.values()]) * max(1 - max(beside, default=0.0), 0)

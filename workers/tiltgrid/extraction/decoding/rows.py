@@ -46,7 +46,7 @@ def selections(evidence: Evidence) -> dict[Decimal, Selection]:
 
     for options in sorted(per_line, key=doubt)[:_MOST_DOUBTFUL]:
         usual = options[0] if options[0].odds > 0 else None
-        changed = {}
+        changed: dict[Decimal, Selection] = {}
         for option in (None, *options):
             loss = (usual.odds if usual else 0) - (option.odds if option else 0)
             shift = (option.number if option else 0) - (usual.number if usual else 0)
@@ -78,6 +78,11 @@ def _boundary(evidence: Evidence, upper: Candidate, lower: Candidate) -> int:
     above, below = (int(evidence.lines[amount.tokens[0]]) for amount in (upper, lower))
     top = below - evidence.scores("row_top")[lower.tokens[0]]
 
+    between = range(max(above + 1, below - _REACH), below)
+    # A line such as `2 x 1.99` belongs to the row whose amount it gives.
+    gives = [(line, [_gives(evidence, line, a) for a in (upper, lower)]) for line in between]
+    products = [(line, to_lower) for line, (to_upper, to_lower) in gives if to_upper != to_lower]
+
     def fit(line: int) -> float:
         own = evidence.between(line, line)
         cells = np.max([evidence.scores(f"line_items.{c}")[own.start : own.stop] for c in _MAIN], 0)
@@ -85,9 +90,15 @@ def _boundary(evidence: Evidence, upper: Candidate, lower: Candidate) -> int:
             return -np.inf
         starts = evidence.scores("row_start")[own.start : own.stop]
         start = np.average(starts, weights=[probability(score) + 1e-6 for score in cells])
-        return float(start - abs(line - top))
+        misplaced = sum((factors >= line) != belongs_below for factors, belongs_below in products)
+        return float(start - abs(line - top)) - _PRODUCT_HOLDS * misplaced
 
-    return max(range(max(above + 1, below - _REACH), below + 1), key=fit)
+    return max((*between, below), key=fit)
+
+
+def _gives(evidence: Evidence, line: int, amount: Candidate) -> bool:
+    found = _factors(evidence, amount, list(evidence.between(line, line)))
+    return len(found) == 2 and is_product(*(cell.number for cell in (*found.values(), amount)))
 
 
 def _row(evidence: Evidence, amount: Candidate, area: range) -> dict[str, Cell]:

@@ -37,8 +37,8 @@ class Encoder(nn.Module):
     def __init__(self, folder: Path, layers: int) -> None:
         super().__init__()
         # The later layers are left out on purpose, which transformers would report at length.
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
+        logging.set_verbosity(logging.ERROR)
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.bert = LayoutLMModel.from_pretrained(folder, num_hidden_layers=layers)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.requires_grad_(False).eval()
