@@ -72,6 +72,8 @@ def test_marks_spell_the_record(documents):
 def test_printed_figures_add_up(composed, documents):
     checked = Counter()
     for sheets, document in zip(composed, documents, strict=True):
+        if sheets.bill.careless or sheets.bill.scale > 1:
+            continue
         record, sums = document.record, sheets.bill.sums
         amounts = {name for name in record["fields"] if KINDS[name] is Kind.AMOUNT}
         fields = defaultdict(Decimal)
@@ -100,6 +102,32 @@ def test_printed_figures_add_up(composed, documents):
                     assert abs(product - Decimal(row["amount"])) <= Decimal("0.005")
                     checked["product"] += 1
     assert min(checked[name] for name in ("total", "tax", "rows", "product")) > 20
+
+
+def test_careless_bills_do_not_add_up(composed):
+    bills = [sheets.bill for sheets in composed]
+    for bill in bills:
+        sums = bill.sums
+        rows_agree = sum(item.amount for item in bill.items) == sums.subtotal
+        total_agrees = sums.net + sums.tax + sums.rounding + sums.tip == sums.total
+        assert (rows_agree and total_agrees) != bill.careless
+    assert 0.05 < sum(bill.careless for bill in bills) / len(bills) < 0.15
+
+
+def test_currencies_without_decimals_print_the_recorded_total(composed, documents):
+    pairs = zip(composed, documents, strict=True)
+    whole = [document for sheets, document in pairs if sheets.bill.scale > 1]
+    assert whole
+    for document in whole:
+        total = Decimal(document.record["fields"]["total"])
+        printed = re.sub(r"\D", "", "".join(marked_texts(document)["total", None]))
+        assert set(printed.split(str(int(total)))) == {""}
+
+
+def test_names_keep_bringing_new_words(composed):
+    names = [sheets.bill.seller.brand.lower().split() for sheets in composed]
+    seen = {word for name in names[:-100] for word in name}
+    assert sum(not seen.issuperset(name) for name in names[-100:]) > 75
 
 
 def test_words_lie_on_the_page_and_apart(documents):

@@ -6,7 +6,13 @@ from stdnum.eu import vat
 
 from tiltgrid.training.synth.content.bill import make_bill
 from tiltgrid.training.synth.content.identifiers import make_iban, make_tax_id
-from tiltgrid.training.synth.content.phrasebook import LANGUAGES, Phrasebook, countries, entries
+from tiltgrid.training.synth.content.phrasebook import (
+    LANGUAGES,
+    Phrasebook,
+    countries,
+    entries,
+    open_forms,
+)
 from tiltgrid.training.synth.content.wording import Wording
 from tiltgrid.training.synth.dice import Dice
 
@@ -23,7 +29,8 @@ HOMES = [
 def test_even_the_rarest_phrase_can_be_filled(language, country):
     book = Phrasebook(Dice(1), language, country)
     wording = Wording(book, make_bill(book))
-    expanded = (book.expand(phrase) for phrases in book.entries.values() for phrase in phrases)
+    listed = [*book.entries.values(), *(forms for _, forms in open_forms().values())]
+    expanded = (book.expand(phrase) for phrases in listed for phrase in phrases)
     for slot in set(re.findall(r"\{(\w+)\}", " ".join(expanded))) - GIVEN:
         assert "{" not in wording.value(slot).chars
 

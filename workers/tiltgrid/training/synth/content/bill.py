@@ -1,6 +1,6 @@
 """The facts of one bill."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -31,11 +31,18 @@ _ROW_COUNTS = {1: 24, 2: 24, 3: 22, 4: 13, 5: 9, 6: 5, 8: 3}
 
 @dataclass(frozen=True, kw_only=True)
 class Bill:
-    """`form` is finer than `type`: it tells the look-alikes apart. A `long` bill turns a page."""
+    """`form` is finer than `type`: it tells the look-alikes apart. A `long` bill turns a page.
+
+    `odd_numbers` are identifiers of any shape, a `careless` bill's sums do not add up, and amounts
+    are printed times `scale`.
+    """
 
     form: str
     trade: str
     long: bool
+    odd_numbers: bool
+    careless: bool
+    scale: int
     number: str
     issued: date
     days_to_pay: int
@@ -66,26 +73,39 @@ def make_bill(book: Phrasebook) -> Bill:
     trade = dice.weighted(_TRADES.get(form, {"goods": 1, "services": 1}))
     long = form != "receipt" and dice.chance(0.11)
     count = dice.randint(5, 15) if long else dice.weighted(_ROW_COUNTS) + 2 * (trade == "hotel")
-    count += dice.one(0, 0, 0, 1, 5) * (form == "receipt")
+    count += dice.one(0, 0, 0, 1, 1, 5, dice.randint(5, 22)) * (form == "receipt")
     issued = date(2008, 1, 1) + timedelta(int(7800 * dice.random() ** 0.6))
     levies, rates = _taxes(book, form)
     items = make_items(book, trade, count, rates, issued)
     sums = _sums(book, form, trade, items, levies)
+    till, odd = form == "receipt", dice.chance(0.12)
+    careless = dice.chance(0.03 if till else 0.13)
+    if careless:
+        items, sums = _miscounted(book, items, sums)
     freelance = trade == "services" and dice.chance(0.22)
     withholds = (form, trade) == ("invoice", "services") and book.share("withheld_share")
     home = _buyers_book(book)
+    seller = make_party(book, "person" if freelance else TRADES[trade].sellers, odd=odd)
+    if dice.chance(0.08 if till else 0.04):
+        seller = replace(seller, address=())
+    if dice.chance(0.015):
+        seller = replace(seller, name="", brand="")
+    number = make_number(book, "till_number_form" if till else "number_form", issued)
     return Bill(
         form=form,
         trade=trade,
         long=long,
-        number=make_number(
-            book, "till_number_form" if form == "receipt" else "number_form", issued
-        ),
+        odd_numbers=odd,
+        careless=careless,
+        scale=dice.one(100, 1000, 10_000)
+        if till and book.language == "en" and dice.chance(0.2)
+        else 1,
+        number=book["odd_number"] if odd and dice.chance(0.8) else number,
         issued=issued,
         days_to_pay=dice.one(7, 10, 14, 14, 15, 21, 30, 30, 30, 45, 60),
-        seller=make_party(book, "person" if freelance else TRADES[trade].sellers),
+        seller=seller,
         buyer=make_party(
-            home, "person" if dice.chance(0.27) else "company", abroad=home is not book
+            home, "person" if dice.chance(0.27) else "company", abroad=home is not book, odd=odd
         ),
         items=items,
         sums=sums,
@@ -99,6 +119,25 @@ def make_number(book: Phrasebook, key: str, day: date) -> str:
     return book.dice.pattern(
         form.format(Y=day.year, y=f"{day:%y}", z=(day.year + 1) % 100, m=f"{day:%m}", d=f"{day:%d}")
     )
+
+
+def _miscounted(
+    book: Phrasebook, items: tuple[Item, ...], sums: Sums
+) -> tuple[tuple[Item, ...], Sums]:
+    """As on a demo bill, where the rows, the tax or the total were typed at will."""
+    dice = book.dice
+
+    def wrong(amount: Decimal) -> Decimal:
+        return cents(amount * dice.one(20, 50, 80, 90, 110, 125, 200) / 100)
+
+    match dice.one("rows", "rows", "tax", "total"):
+        case "rows":
+            return tuple(replace(i, error=wrong(i.amount) - i.amount) for i in items), sums
+        case "tax" if sums.tax:
+            taxes = tuple(line._replace(amount=wrong(line.amount)) for line in sums.taxes)
+            tax = sum((line.amount for line in taxes), ZERO)
+            return items, replace(sums, taxes=taxes, tax=tax, error=sums.tax - tax)
+    return items, replace(sums, error=wrong(sums.total) - sums.total)
 
 
 def _buyers_book(book: Phrasebook) -> Phrasebook:

@@ -52,10 +52,11 @@ class Item:
     discount: Decimal
     rate: Decimal
     extra: bool = False
+    error: Decimal = ZERO
 
     @property
     def amount(self) -> Decimal:
-        return cents(self.quantity * self.price * (100 - self.discount) / 100)
+        return cents(self.quantity * self.price * (100 - self.discount) / 100) + self.error
 
 
 def make_items(
@@ -122,7 +123,7 @@ def _quantity(book: Phrasebook, trade: str) -> Decimal:
     dice = book.dice
     if trade == "fuel":
         return Decimal(dice.randint(500, 7000)) / 100
-    if trade == "shop" and dice.chance(0.07):
+    if trade == "shop" and dice.chance(0.11):
         return Decimal(dice.randint(100, 2500)) / 1000
     if trade == "services" and dice.chance(0.18):
         return Decimal(dice.randint(1, 160)) / 4

@@ -12,13 +12,17 @@ _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 
 class Notation:
-    def __init__(self, book: Phrasebook, *, till: bool) -> None:
-        dice = book.dice
+    def __init__(self, book: Phrasebook, *, till: bool, scale: int = 1) -> None:
+        """A `scale` above 1 turns cents into the units of a currency without decimals."""
+        dice, self._scale = book.dice, scale
         self._language = book.language
-        self.code, *symbols = book["currency" if till else "invoice_currency"].split(" ")
+        currency = "whole_currency" if scale > 1 else "currency" if till else "invoice_currency"
+        self.code, *symbols = book[currency].split(" ")
         self.symbol = dice.favour(symbols)
         # A sample such as `1.234,50` shows both marks.
-        sample = book["numbers"]
+        sample = book["whole_numbers" if scale > 1 else "numbers"]
+        if book.language == "en" and not till and dice.chance(0.06):
+            sample = book["rare_numbers"]
         self._group, self._point = sample[1:-6].replace(" ", HARD_SPACE), sample[-3]
         self._lakhs = self.code == "INR" and dice.chance(0.6)
         form = book["money"]
@@ -32,6 +36,9 @@ class Notation:
         self._whole = "" if not till and dice.chance(0.09) else None
         if self._point == "," and dice.chance(0.02):
             self._whole = ",-"
+        if scale > 1:
+            self._whole = ""
+        self._bare_cents = till and dice.chance(0.12 if self._point == "." else 0.02)
         self._minus = dice.weighted(
             {"-{}": 16, "−{}": 1, "- {}": 1, "{}-": 2, "({})": 1, "{} CR": 0.3}
         )
@@ -56,6 +63,7 @@ class Notation:
         self, amount: Decimal, *names: str, row: int | None = None, symbol: bool = True
     ) -> Text:
         """`row` goes to those of `names` that are cells of a table."""
+        amount *= self._scale
         places = 2 if amount == round(amount, 2) else 4
         value = f"{amount + 0:.{places}f}"
         tags = [Tag(name, row if "." in name else None, value) for name in names]
@@ -63,6 +71,8 @@ class Notation:
             digits = self.number(amount, 0) + self._whole
         else:
             digits = self.number(amount, 2)
+        if self._bare_cents and 0 < abs(amount) < 1:
+            digits = digits[1:]
         lead, trail = self._minus.replace(" ", HARD_SPACE).split("{}") if amount < 0 else ("", "")
         if not symbol:
             return self._filler + tagged(lead + digits + trail, *tags)

@@ -1,6 +1,7 @@
 """Sellers and buyers."""
 
 from dataclasses import dataclass
+from textwrap import wrap
 from unicodedata import normalize
 
 from tiltgrid.training.synth.content.identifiers import grouped, make_iban, make_tax_id
@@ -21,25 +22,32 @@ class Party:
     iban: str | None
 
 
-def make_party(book: Phrasebook, names: str, *, abroad: bool = False) -> Party:
-    """`names` is the entry that names it: `company`, `person`, `hotel` and so on."""
+def make_party(book: Phrasebook, names: str, *, abroad: bool = False, odd: bool = False) -> Party:
+    """`names` is the entry that names it: `company`, `person`, `hotel` and so on.
+
+    With `odd`, its numbers follow no country's rules.
+    """
     dice = book.dice
     brand = book[names]
     private = names == "person"
     legal_name = f"{brand} {book['legal_form']}".replace(" ,", ",")
-    name = brand if private or dice.chance(0.25) else legal_name
+    name = brand if private or dice.chance(0.35) else legal_name
     letters = "".join(c for c in normalize("NFKD", brand.lower()) if c.isascii() and c.isalnum())
     iban = make_iban(book) if "account_form" in book and book.share("iban_share") else None
     if not private and dice.chance(0.1 if names == "company" else 0.3):
         # The firm behind a shop sign or a logo often has quite another name.
         name = f"{book['company']} {book['legal_form']}".replace(" ,", ",")
+    tax_id = _spaced(book, make_tax_id(book)) if book.share("tax_id_share") else None
+    if odd:
+        tax_id = book["odd_tax_id"] if dice.chance(0.85) else tax_id
+        iban = book["odd_iban"] if dice.chance(0.7) else iban
     return Party(
         name=name,
         brand=brand,
         private=private,
         address=make_address(book, abroad=abroad),
         domain=f"{letters[:14]}.{book['domain']}",
-        tax_id=_spaced(book, make_tax_id(book)) if book.share("tax_id_share") else None,
+        tax_id=tax_id,
         tax_number=make_tax_id(book, "tax_number") if "tax_number_form" in book else None,
         iban=iban and (grouped(iban, 4) if dice.chance(0.65) else iban),
     )
@@ -51,12 +59,32 @@ def make_address(book: Phrasebook, *, abroad: bool = False) -> tuple[str, ...]:
         # Templates filled from a database give each part its own line, in any order.
         parts = lines.pop().replace(",", "").split(" ", 1)
         lines += book.dice.one(parts, [", ".join(parts)], [" ".join(reversed(parts))])
-    if book.dice.chance(0.8 if abroad else 0.27):
+    lines = _reshaped(book, lines)
+    if len(lines) < 5 and book.dice.chance(0.8 if abroad else 0.27):
         if book.dice.chance(0.25):
             lines[-1] += f", {book['country']}"
         else:
             lines.append(book["country"])
     return tuple(lines)
+
+
+def _reshaped(book: Phrasebook, lines: list[str]) -> list[str]:
+    dice = book.dice
+    if dice.chance(0.025):
+        return [book["any_town"].replace("\n", " ")]
+    for _ in range(min(dice.weighted({0: 15, 1: 4, 2: 1}), 5 - len(lines))):
+        index, extra = dice.one(0, 1), book["address_extra"]
+        if dice.chance(0.3):
+            lines[0] = ", ".join([extra, lines[0]] if index == 0 else [lines[0], extra])
+        else:
+            lines.insert(index, extra)
+    if dice.chance(0.1):
+        whole = dice.one(", ", ", ", " ", " - ").join(lines)
+        width = max(dice.randint(22, 45), len(whole) // 3)
+        return wrap(whole, width, break_long_words=False, break_on_hyphens=False)
+    if dice.chance(0.05):
+        return [f"{line}," for line in lines[:-1]] + lines[-1:]
+    return lines
 
 
 def _spaced(book: Phrasebook, number: str) -> str:

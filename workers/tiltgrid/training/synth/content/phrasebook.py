@@ -1,8 +1,8 @@
 """A language's and a country's phrases, from the files in `data/`.
 
 An entry is a list of choices parted by `|`, the commoner first. In a choice, `{@key}` is another
-entry, `{~name}` a Faker provider, `{=##}` a pattern of `Dice.pattern`, and `{name}` a value of the
-bill. `>` parts a caption from its value.
+entry, `{~name}` a Faker provider, `{=##}` a pattern of `Dice.pattern`, `{*word}` open vocabulary,
+and `{name}` a value of the bill. `>` parts a caption from its value.
 """
 
 import re
@@ -15,11 +15,14 @@ from typing import Any
 from babel.dates import get_month_names
 from faker import Faker
 
+from tiltgrid.training.synth.content.vocabulary import common_word, proper_name, words_of
 from tiltgrid.training.synth.dice import Dice
 
 Entries = dict[str, tuple[str, ...]]
 
-_GENERATED = re.compile(r"\{([@~=])([^{}]+)\}")
+_GENERATED = re.compile(r"\{([@~=*])([^{}]+)\}")
+_CAPTIONS = ("title_invoice", "seller", "buyer", "total", "col_description", "bank", "tax_id")
+_PROSE = ("note", "pay_note", "small_print", "intro_invoice", "service_words", "till_note")
 LANGUAGES = {"en": 40, "de": 25, "fr": 8, "es": 7, "pl": 5, "pt": 5, "nl": 5, "it": 5}
 
 
@@ -48,6 +51,18 @@ def countries() -> dict[str, Entries]:
 
 
 @cache
+def open_forms() -> dict[str, tuple[float, tuple[str, ...]]]:
+    """For each entry of `open.toml`, how often it is used and its choices."""
+    tables = _read("open").items()
+    return {k: (float(share), forms) for share, t in tables for k, forms in _choices(t).items()}
+
+
+@cache
+def _known(language: str, keys: tuple[str, ...]) -> tuple[str, ...]:
+    return words_of(phrase for key in keys for phrase in entries(language).get(key, ()))
+
+
+@cache
 def _faker(locale: str) -> Faker:
     return Faker(locale, use_weighting=False)
 
@@ -66,7 +81,12 @@ class Phrasebook:
         return key in self.entries
 
     def __getitem__(self, key: str) -> str:
-        return self.expand(self.dice.favour(self.entries[key]))
+        return self.expand(self.opened(key) or self.dice.favour(self.entries[key]))
+
+    def opened(self, key: str) -> str | None:
+        """Now and then an open form, if the entry has any."""
+        share, forms = open_forms().get(key, (0, ()))
+        return self.dice.favour(forms) if forms and self.dice.chance(share) else None
 
     def get(self, key: str) -> str | None:
         return self[key] if key in self.entries else None
@@ -85,8 +105,27 @@ class Phrasebook:
             return self[name]
         if kind == "=":
             return self.dice.pattern(name)
-        made = " ".join(str(getattr(self._faker, name.lower())()).split())
+        if kind == "*":
+            made = self._words(name.lower())
+        else:
+            made = " ".join(str(getattr(self._faker, name.lower())()).split())
         return made[:1].upper() + made[1:] if name[0].isupper() else made
+
+    def _words(self, kind: str) -> str:
+        dice, language = self.dice, self.language
+        match kind:
+            case "word":
+                return common_word(dice, language)
+            case "name":
+                return proper_name(dice, language)
+            case "known":
+                return dice.choice(_known(language, _PROSE))
+            case "caption":
+                return dice.choice(_known(language, _CAPTIONS))
+            case "prose":
+                count = dice.randint(3, 8)
+                return " ".join(self._words(dice.one("word", "known")) for _ in range(count))
+        raise ValueError(f"a phrase names the unknown vocabulary {kind!r}")
 
 
 def choose_phrasebook(dice: Dice) -> Phrasebook:

@@ -29,10 +29,11 @@ class Sums:
     tax: Decimal
     rounding: Decimal
     tip: Decimal
+    error: Decimal = ZERO
 
     @property
     def total(self) -> Decimal:
-        return self.net + self.tax + self.rounding + self.tip
+        return self.net + self.tax + self.rounding + self.tip + self.error
 
 
 def add_up(

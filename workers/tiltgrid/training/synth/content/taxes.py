@@ -58,6 +58,8 @@ def tax_table(wording: Wording, *, symbol: bool, letters: str = "") -> list[list
     """A head and a row a rate, perhaps with their sum. `letters` name the rates on a till slip."""
     sums, dice = wording.bill.sums, wording.dice
     order = dice.favour(_COLUMN_ORDERS)
+    if dice.chance(0.2):
+        order = tuple(dice.shuffled(order))
     shared_base = len({line.name for line in sums.taxes}) > 1
     order = tuple(key for key in order if key != "gross" or not shared_base)
     rows = [[wording.say(_HEADS[key]) for key in order]]

@@ -19,7 +19,7 @@ Pair = tuple[Text, Text]
 class Wording:
     def __init__(self, book: Phrasebook, bill: Bill) -> None:
         self.book, self.bill, self.dice = book, bill, book.dice
-        self.notation = Notation(book, till=bill.form == "receipt")
+        self.notation = Notation(book, till=bill.form == "receipt", scale=bill.scale)
         self.title = book[f"title_{bill.form}"]
         self.sign = -1 if bill.form == "credit_note" and self.dice.chance(0.45) else 1
         self._english = (
@@ -49,7 +49,8 @@ class Wording:
         """Up to `count` different phrases, in the entry's order."""
         phrases = self.book.entries[key]
         chosen = sorted(self.dice.sample(range(len(phrases)), min(count, len(phrases))))
-        said = (self.fill(self.book.expand(phrases[index]), **given) for index in chosen)
+        forms = (self.book.opened(key) or phrases[index] for index in chosen)
+        said = (self.fill(self.book.expand(form), **given) for form in forms)
         return [text for text in said if text]
 
     def fill(self, phrase: str, **given: Text) -> Text:
@@ -74,6 +75,8 @@ class Wording:
         return self.notation.money(self.sign * amount, *names, row=row, symbol=symbol)
 
     def address(self, lines: tuple[str, ...], name: str, separator: str = "\n") -> Text:
+        if separator != "\n":
+            lines = tuple(line.rstrip(",") for line in lines)
         return tagged(separator.join(lines), Tag(name))
 
     def tax_numbers(self, party: Party, role: str) -> list[Pair]:
@@ -91,6 +94,8 @@ class Wording:
             make_number(book, key, bill.issued - timedelta(20))
             for key in ("order_form", "customer_form", "number_form")
         )
+        if bill.odd_numbers and self.dice.chance(0.7):
+            order = book["odd_number"]
         bic, bank = book["bic_form"].replace("..", book.country[:2]), book["bank_name"]
         terms = book["terms"].replace("{days}", str(bill.days_to_pay))
         levies = {line.name for line in bill.sums.taxes}

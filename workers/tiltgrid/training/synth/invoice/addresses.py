@@ -33,6 +33,8 @@ class Addresses:
         if seller.iban and dice.chance(0.08):
             details.append((wording.say("iban"), wording.value("iban")))
         address = wording.address(seller.address, "seller_address", self.joint)
+        if address and details and dice.chance(0.45 if self.joint != "\n" else 0.03):
+            address += self.look.separator + self.look.inline(details.pop(0))
         owner = dice.chance(0.1) and not seller.private
         return self._block(
             wording.caption("seller") if captioned else Text(),
@@ -64,9 +66,9 @@ class Addresses:
         name, person = wording.value("buyer_name"), Text()
         if buyer.private and dice.chance(0.2):
             name = wording.say("salutation") + dice.one(" ", "\n") + name
-        elif not buyer.private and dice.chance(0.35):
+        elif not buyer.private and dice.chance(0.42):
             person = wording.say("attention")
-            if dice.chance(0.3):
+            if dice.chance(0.4):
                 name, person = person, name
         address = wording.address(buyer.address, "buyer_address", self.joint)
         caption = wording.caption("buyer") if captioned else Text()
@@ -84,7 +86,7 @@ class Addresses:
     def sender_line(self) -> Text:
         wording, separator = self.wording, self.look.separator
         address = wording.address(wording.bill.seller.address, "seller_address", separator)
-        return wording.value("seller_name") + separator + address
+        return join(separator, [wording.value("seller_name"), address])
 
     def logo(self, width: float, align: float) -> Block:
         wording, dice, look = self.wording, self.dice, self.look

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from tiltgrid.training.synth.content.items import Item, cents
+from tiltgrid.training.synth.content.phrasebook import open_forms
 from tiltgrid.training.synth.content.wording import Wording
 from tiltgrid.training.synth.invoice.look import Look
 from tiltgrid.training.synth.text import HARD_SPACE, Tag, Text, tagged
@@ -15,6 +16,8 @@ class Columns:
     def __init__(self, wording: Wording, look: Look) -> None:
         self.wording, self.look, dice = wording, look, wording.dice
         self.keys = _choose(wording)
+        if self.keys[-1] == "amount" and not look.symbol_in_rows and dice.chance(0.1):
+            self.keys.append("currency")
         self._unit_attached = "unit" not in self.keys and dice.chance(0.2)
         self._times = dice.one("x", f"{HARD_SPACE}x", "×") if dice.chance(0.05) else ""
         self._position = dice.weighted({"{}": 12, "{}.": 3, "{:02}": 1, "{:03}": 1, "{}0": 1})
@@ -22,6 +25,9 @@ class Columns:
         self._negative_quantity = wording.sign < 0 and "quantity" in self.keys and dice.chance(0.5)
         others = "col_stay" if wording.bill.trade == "hotel" else "col_other"
         self._other = dice.choice(wording.book.entries[others]).split(">")
+        if dice.chance(0.45):
+            head, form = dice.choice(open_forms()["side_column"][1]).split(">")
+            self._other = [wording.book.expand(head), form]
         self._rate_code = dice.one(" S", " A", " (1)") if dice.chance(0.05) else ""
         self._per_unit, self._discount_as_money = dice.chance(0.04), dice.chance(0.25)
         self._bare_extras = dice.chance(0.5)
@@ -31,6 +37,8 @@ class Columns:
         wording, dice = self.wording, self.wording.dice
         if key == "other":
             return tagged(self._other[0])
+        if key == "currency":
+            return wording.say("currency_caption") if dice.chance(0.4) else Text()
         if key in _LEVIES:
             return tagged(wording.bill.sums.taxes[_LEVIES.index(key)].name)
         entry = f"col_{key}"
@@ -98,6 +106,8 @@ class Columns:
                 return money(item.amount + self._tax(item), *names)
             case "gross_price":
                 return money(cents(item.price * (100 + item.rate) / 100))
+            case "currency":
+                return notation.currency(code=True)
             case "other":
                 return wording.fill(wording.book.expand(self._other[1]))
         return Text()
@@ -118,7 +128,7 @@ def _choose(wording: Wording) -> list[str]:
         "date": 0.92 if stay or bill.trade == "arrears" else 0.14 * (bill.trade == "services"),
         "code": 0.42 if bill.trade == "goods" else 0.06,
         "description": 1,
-        "other": 0.25 if stay else 0.07,
+        "other": 0.3 if stay else 0.12,
         "quantity": 0 if bare else 0.9 if single else 0.99,
         "unit": 0 if bare or stay else 0.22,
         "price": 0 if bare else 0.93,
@@ -141,6 +151,7 @@ def _choose(wording: Wording) -> list[str]:
     move("price", "quantity", 0.2)
     move("unit", "quantity", 0.2)
     move("description", "code", 0.2)
+    move("other", "description", 0.25)
     move("amount", "rate", 0.8 if "gross" in keys else 0.25)
     if "gross" in keys and keys[keys.index("gross") - 1] == "amount":
         move("amount", "tax", 1)
@@ -153,6 +164,9 @@ def _choose(wording: Wording) -> list[str]:
     if bill.form == "delivery_note":
         priced = {"price", "gross_price", "discount", "rate", "tax", "amount", "gross"}
         return [key for key in keys if key not in priced]
+    if "unit" in keys and dice.chance(0.08):
+        keys.remove("unit")
+        keys.append("unit")
     if "tax" in keys and len({line.name for line in bill.sums.taxes}) > 1:
         index = keys.index("tax")
         keys[index : index + 1] = _LEVIES

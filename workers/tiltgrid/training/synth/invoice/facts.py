@@ -10,6 +10,8 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
     invoice, stay = bill.form == "invoice", bill.trade == "hotel"
 
     def fact(name: str, key: str | None = None) -> Pair:
+        if name == "purchase_order" and dice.chance(0.3):
+            key = "your_order"
         caption, value = wording.caption(key or name), wording.value(name)
         if name in ("invoice_number", "purchase_order") and "#" not in caption.chars:
             value = "#" * dice.chance(0.08) + value
@@ -20,7 +22,7 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
     first = [fact("invoice_number", None if invoice else "number_of")] * number
     first += [fact("issue_date", None if invoice else "date_of")] * date
     shares = {
-        "due_date": 0.5 * (invoice and not stay),
+        "due_date": 0.45 * (invoice and not stay),
         "purchase_order": 0.05 if stay else 0.42 if bill.trade == "goods" else 0.17,
         "customer_number": 0.27,
         "payment_terms": 0.16 * (not stay),
@@ -37,8 +39,9 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
     elif bill.form == "offer":
         rest += wording.pairs("offer_facts", 1)
     rest += wording.pairs("other_facts", dice.weighted({0: 9, 1: 6, 2: 4, 3: 2, 4: 1}))
-    if bill.buyer.tax_id and not bill.buyer.private and dice.chance(0.08):
-        rest.append(fact("buyer_tax_id"))
+    if bill.buyer.tax_id and not bill.buyer.private and dice.chance(0.12):
+        ours = [fact("seller_tax_id", "our_tax_id")] * bool(bill.seller.tax_id and dice.chance(0.5))
+        rest += dice.shuffled([fact("buyer_tax_id"), *ours])
     if dice.chance(0.04):
         rest.append(fact("buyer_name", "buyer"))
     if dice.chance(0.09):

@@ -26,7 +26,7 @@ def bank_details(wording: Wording, *, full: bool) -> list[Pair]:
         numbers = [(wording.say("iban"), iban)]
         numbers += [(wording.say("bic"), wording.value("bic"))] * dice.chance(0.7)
         pairs += numbers[::-1] if dice.chance(0.15) else numbers
-    if iban and dice.chance(0.08):
+    if iban and "account_form" in wording.book and dice.chance(0.08):
         second = make_iban(wording.book)
         printed = grouped(second, 4) if " " in iban.chars else second
         pairs.append((wording.say("iban"), tagged(printed, Tag("iban", value=second))))
@@ -97,15 +97,42 @@ def notes(wording: Wording, look: Look) -> list[Block]:
     return blocks
 
 
+def _footer_grid(wording: Wording, look: Look, *, bank: bool) -> Block:
+    """Captions above values, and an address that has no name beside it."""
+    dice, seller = wording.dice, wording.bill.seller
+    place = wording.address(seller.address, "seller_address")
+    pairs = [(wording.say("address_caption"), place)] * bool(place)
+    pairs += [
+        (wording.say("phone"), wording.say("dial")),
+        (wording.say("mail"), wording.value("email")),
+    ]
+    pairs += wording.tax_numbers(seller, "seller")
+    pairs += bank_details(wording, full=False) if bank else []
+    cells = [
+        stack(
+            [
+                paragraph(look.caption(head, colon=False), look.small.bold()),
+                paragraph(value, look.small),
+            ]
+        )
+        for head, value in pairs
+    ]
+    count = dice.one(3, 4)
+    columns = [stack(cells[index::count], 4) for index in range(count)]
+    return spaced(columns, look.width, 12)
+
+
 def footer(wording: Wording, look: Look, *, address: bool, bank: bool) -> Block:
     """The seller's particulars, in columns or in running lines."""
     dice, seller = wording.dice, wording.bill.seller
+    if dice.chance(0.2 if address else 0.04):
+        return _footer_grid(wording, look, bank=bank)
     columns = dice.chance(0.5)
     joint = "\n" if columns else look.separator
     groups = []
     if address or dice.chance(0.5):
         place = wording.address(seller.address, "seller_address", joint)
-        groups.append(wording.value("seller_name") + joint + place)
+        groups.append(join(joint, [wording.value("seller_name"), place]))
     legal = wording.tax_numbers(seller, "seller") * dice.chance(0.85)
     legal += wording.pairs("register", dice.one(0, 1, 2))
     rest = [contacts(wording, dice.one(0, 1, 2, 3)), dice.shuffled(legal)]

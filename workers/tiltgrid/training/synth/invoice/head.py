@@ -103,6 +103,10 @@ class Head:
             case "logo":
                 # Where the name is printed elsewhere, the logo is often a picture without words.
                 wordless = "address" not in self.parts and dice.chance(0.35)
+                if wordless and self.names_seller and dice.chance(0.4):
+                    return paragraph(
+                        wording.say("platform"), look.strong.times(dice.uniform(1.3, 2.6))
+                    )
                 return Block(1, dice.uniform(15, 50)) if wordless else addresses.logo(width, align)
             case "seller" | "from" | "address":
                 captioned = part == "from" and dice.chance(0.85)
@@ -114,9 +118,12 @@ class Head:
             case "buyer":
                 return addresses.buyer(width, LEFT, captioned=False)
             case "window":
-                sender = paragraph(addresses.sender_line(), look.small.times(0.9)).within(width)
+                sender = paragraph(
+                    addresses.sender_line(), dice.one(look.small.times(0.9), look.small, look.font)
+                ).within(width)
                 buyer = addresses.buyer(width, LEFT, captioned=False)
-                return stack([sender.inked(dice.one("rule", None)), buyer], look.font.size)
+                gap = look.font.size * dice.one(0, 0, 0.3, 1, 1)
+                return stack([sender.inked(dice.one("rule", None)), buyer], gap)
             case "ship":
                 wanted = dice.chance(0.8 if wording.bill.trade == "goods" else 0.25)
                 return addresses.delivery(width, align) if wanted else Block()

@@ -15,7 +15,7 @@ from tiltgrid.training.synth.blocks import (
     stack,
     table_row,
 )
-from tiltgrid.training.synth.content.items import ZERO, Item
+from tiltgrid.training.synth.content.items import TRADES, ZERO, Item, cents
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.invoice.columns import Columns
 from tiltgrid.training.synth.invoice.look import Look
@@ -42,16 +42,18 @@ class ItemTable:
         ]
         self._gap = self.font.size * dice.uniform(0.7, 1.6)
         self._widths = self._measure()
-        self._padding = self.font.size * dice.one(0.05, 0.2, 0.3, 0.5, dice.uniform(0.3, 1.1))
+        self._padding = self.font.size * dice.one(0, 0.05, 0.2, 0.3, 0.5, dice.uniform(0.3, 1.1))
         self._level = dice.weighted({TOP: 14, MIDDLE: 4, BOTTOM: 1.5})
         self._details = dice.weighted({0: 13, 0.4: 3, 1: 4}) * (
             0.2 if wording.bill.trade == "hotel" else 1
         )
-        self._bullet = dice.one("- ", "• ", "  ") if dice.chance(0.15) else ""
-        self._detail_font = dice.one(self.font, self.font.times(0.85))
+        self._bullet = dice.one("- ", "• ", "  ") if dice.chance(0.22) else ""
+        self._detail_font = dice.one(self.font, self.font.times(0.85), self.font.times(0.72))
         self._ruled, self._capitals = dice.chance(0.45), dice.chance(0.07)
-        self._grouped = len(self._cells) > 3 and dice.chance(0.12)
+        self._grouped = len(self._cells) > 3 and dice.chance(0.16)
         self._subtotals, self._remarks = dice.chance(0.5), dice.chance(0.05)
+        self._sums_above = dice.chance(0.35)
+        self._parted = dice.chance(0.15 if wording.bill.trade == "hotel" else 0.03)
         self._two_tiers = dice.one(1, -1 if "code" in self.keys else 1) * dice.chance(0.05)
         coded = "code" not in self.keys and dice.chance(0.09)
         self._coded = dice.one("{} ", "[{}] ", "{} - ") * coded
@@ -78,12 +80,18 @@ class ItemTable:
             if self._remarks and self.dice.chance(0.3):
                 remark = self._line({"description": self.wording.say("table_remark")})
                 block = stack([remark, block])
+            if self._parted and not item.extra and self.dice.chance(0.5):
+                block = stack([block, self._included(item)])
             block = block.inked("rule" if self._ruled else None)
+            first = row - row % 3
+            part = sum((item.amount for item in items[first : first + 3]), ZERO)
             if self._grouped and row % 3 == 0:
-                heading = self._line({"description": self.wording.say("section")}, heavy=True)
-                block = stack([heading, block])
-            if self._grouped and self._subtotals and (row % 3 == 2 or row == len(items) - 1):
-                part = sum((item.amount for item in items[row - row % 3 : row + 1]), ZERO)
+                heading = {"description": self.wording.say("section")}
+                if self._sums_above:
+                    heading["amount"] = self._money(part)
+                block = stack([self._line(heading, heavy=True), block])
+            last = row % 3 == 2 or row == len(items) - 1
+            if self._grouped and self._subtotals and last and not self._sums_above:
                 block = stack([block, self._sum_line("subtotal", part)])
             rows.append(block)
         return rows
@@ -110,7 +118,7 @@ class ItemTable:
     def empty_rows(self) -> Block:
         """A spreadsheet's unused rows still show their formula's result."""
         count = self.dice.randint(1, 5) * self.dice.chance(0.025)
-        return stack([self._line({self.keys[-1]: self._money(ZERO)})] * count)
+        return stack([self._line({"amount": self._money(ZERO)})] * count)
 
     def payment_row(self) -> Block:
         """A folio lists the guest's payment among the charges."""
@@ -122,10 +130,17 @@ class ItemTable:
         return self._line(
             {
                 "date": wording.notation.date(bill.issued, short=True),
-                "description": wording.say("card"),
+                "description": wording.say(self.dice.one("card", "card", "folio_payment")),
                 "payment" if own else "amount": self._money(paid, "prepaid"),
             }
         )
+
+    def note_row(self) -> Block:
+        """A remark directly under the last row."""
+        if not self.dice.chance(0.08):
+            return Block()
+        note = paragraph(self.wording.say("note"), self._detail_font, self.look.width * 0.8)
+        return note.padded(4, self._padding)
 
     def sum_row(self) -> Block:
         """The sums under their columns, where the columns add up to the bill's own sums."""
@@ -147,6 +162,23 @@ class ItemTable:
         }
         return self._line(cells, heavy=True)
 
+    def _included(self, item: Item) -> Block:
+        """Priced parts of a row, which its amount already holds."""
+        wording, dice = self.wording, self.dice
+        share = cents(item.amount * dice.randint(5, 40) / 100)
+        lead = dice.one("   ", "   - ", f"  {wording.book['included']} ")
+        column = dice.one("price", "description", "amount")
+        lines = []
+        for amount in dice.one([share], [item.amount - share, share]):
+            cells = {"description": lead + wording.say(TRADES[wording.bill.trade].wares)[:30]}
+            if column == "description" or column not in self.keys:
+                cells["description"] += "  " + self._money(amount)
+            else:
+                price = self._money(amount)
+                cells[column] = "(" + price + ")" if column == "amount" else price
+            lines.append(self._line(cells))
+        return stack(lines)
+
     def _sum_line(self, key: str, amount: Decimal) -> Block:
         if "amount" not in self.keys:
             return Block()
@@ -164,7 +196,8 @@ class ItemTable:
             widths.append(max(map(bold.width, parts)) + 2)
         flexible = self.keys.index("description")
         room = self.look.width - 8 - self._gap * (len(widths) - 1) - sum(widths) + widths[flexible]
-        wanted = max(self.look.width * self.dice.uniform(0.28, 0.7), widths[flexible])
+        wanted = self.look.width * self.dice.uniform(0.26, 0.7)
+        wanted = max(wanted, widths[flexible] * self.dice.one(1, 0))
         widths[flexible] = wanted = max(min(wanted, room), self.look.width * 0.24)
         extra = max(room - wanted, 0) / max(len(widths) - 1, 1)
         return [width + extra * (index != flexible) for index, width in enumerate(widths)]
@@ -178,7 +211,7 @@ class ItemTable:
         parts = [paragraph(name, self.font.bold(self._details == 1 and self._ruled), width)]
         key = "goods_detail" if wording.bill.trade == "goods" else "service_detail"
         detailed = not item.extra and self.dice.chance(self._details)
-        for _ in range(self.dice.one(1, 1, 1, 1, 2, 3) * detailed):
+        for _ in range(self.dice.one(1, 1, 1, 1, 1, 2, 2, 3, 5 if row < 3 else 1) * detailed):
             parts.append(
                 paragraph(
                     tagged(self._bullet + wording.say(key).chars, tag), self._detail_font, width

@@ -14,9 +14,10 @@ from tiltgrid.training.synth.blocks import (
     spaced,
     stack,
     table,
+    table_row,
 )
 from tiltgrid.training.synth.content.wording import Pair, Wording
-from tiltgrid.training.synth.text import Text, join
+from tiltgrid.training.synth.text import Text, join, tagged
 
 
 class Look:
@@ -39,6 +40,7 @@ class Look:
         self.ink: Ink | None = dice.one("rule", "rule", "shade", "shade", "frame", None)
         self.symbol_in_sums = dice.chance(0.8)
         self.symbol_in_rows = self.symbol_in_sums and dice.chance(0.65)
+        self.boxed = wording.book.share("boxed_share")
         self.separator = dice.one(" · ", " • ", " | ", " - ", ", ", ", ", " – ", "   ")
 
     def caption(self, text: Text, *, colon: bool = True) -> Text:
@@ -89,6 +91,8 @@ class Look:
         if self.dice.chance(0.2) and len(pairs) < 5:
             cells = [paragraph(self.inline(pair), self.font) for pair in pairs]
             return beside(cells, self.font.size * self.dice.uniform(1.5, 7)).within(width)
+        if self.dice.chance(0.3):
+            return self._ragged_strip(pairs, width)
         if self.dice.chance(0.55):
             cells = self._headed(pairs, LEFT)
             if len(cells) < 3:
@@ -99,6 +103,36 @@ class Look:
         return beside([cell.padded(min(spare, 30), 3).inked("frame") for cell in cells]).within(
             width
         )
+
+    def cells(self, pairs: Sequence[Pair], align: float = LEFT) -> Block:
+        """Rows of frames over the whole width, each with a tiny caption above its value."""
+        if len(pairs) > 5:
+            half = len(pairs) // 2
+            return stack([self.cells(pairs[:half], align), self.cells(pairs[half:], align)])
+        tiny = self.font.times(0.7)
+        heads = [paragraph(self.caption(head, colon=False), tiny) for head, _ in pairs]
+        values = [paragraph(value or tagged(" "), self.font) for _, value in pairs]
+        widths = [max(h.width, v.width) for h, v in zip(heads, values, strict=True)]
+        spare = max((self.width - sum(widths)) / len(pairs) - 6, 0)
+        framed = [
+            stack([head, value.aligned(width + spare, align)]).padded(3, 1).inked("frame")
+            for head, value, width in zip(heads, values, widths, strict=True)
+        ]
+        return beside(framed).within(self.width)
+
+    def _ragged_strip(self, pairs: Sequence[Pair], width: float) -> Block:
+        """Tight columns whose captions and values are aligned differently."""
+        dice, font = self.dice, self.font
+        heads = [paragraph(self.caption(head, colon=False), self.strong) for head, _ in pairs]
+        values = [paragraph(value, font) for _, value in pairs]
+        spare = font.size * dice.uniform(0, 3)
+        widths = [max(h.width, v.width) + spare for h, v in zip(heads, values, strict=True)]
+        aligns, gap = dice.sample((LEFT, CENTRE, RIGHT), 2), font.size * dice.uniform(0.6, 1.5)
+        top, bottom = (
+            table_row(cells, widths, [align] * len(cells), gap)
+            for cells, align in zip((heads, values), aligns, strict=True)
+        )
+        return stack([top.inked(self.ink), bottom], dice.uniform(0, 5)).within(width)
 
     def _headed(self, pairs: Sequence[Pair], align: float) -> list[Block]:
         head, colon = self.dice.one(self.strong, self.small), self.dice.chance(0.4)

@@ -3,6 +3,7 @@
 from tiltgrid.training.synth.blocks import CENTRE, LEFT, RIGHT, Block, overlay, paragraph, stack
 from tiltgrid.training.synth.content.items import ZERO
 from tiltgrid.training.synth.content.wording import Wording
+from tiltgrid.training.synth.invoice.boxed import boxed_head
 from tiltgrid.training.synth.invoice.foot import footer, notes, payment_block, payment_slip
 from tiltgrid.training.synth.invoice.head import Head
 from tiltgrid.training.synth.invoice.item_table import ItemTable
@@ -40,6 +41,7 @@ def invoice_pages(wording: Wording) -> list[Block]:
     look = Look(wording)
     head, table = Head(wording, look), ItemTable(wording, look)
     footed = wording.book.share("footer_share") or (not head.names_seller and dice.chance(0.7))
+    footed = footed and not look.boxed
     banked = dice.chance(0.9 if bill.seller.iban else 0.3) and bill.form not in (
         "delivery_note",
         "confirmation",
@@ -49,9 +51,9 @@ def invoice_pages(wording: Wording) -> list[Block]:
     if footed:
         needed = not head.names_seller and dice.chance(0.9)
         small_print = footer(wording, look, address=needed, bank=bank_in_footer)
-    above, rows = head.blocks(), table.rows()
+    above, rows = boxed_head(wording, look) if look.boxed else head.blocks(), table.rows()
     below = _below_table(wording, look, table, bank=banked and not bank_in_footer)
-    below += head.foot_blocks()
+    below += [] if look.boxed else head.foot_blocks()
     if bill.form == "invoice" and bill.due and wording.book.share("slip_share"):
         below.append(payment_slip(wording, look))
 
@@ -103,7 +105,7 @@ def _flow_table(wording: Wording, flow: _Flow, table: ItemTable, rows: list[Bloc
     dice, items = wording.dice, wording.bill.items
     early_turn = dice.randint(len(rows) // 2 + 1, len(rows)) if wording.bill.long else None
     carries, repeats = dice.chance(0.5), dice.chance(0.85)
-    head = table.head() if dice.chance(0.98) else Block()
+    head = table.head() if dice.chance(0.94) else Block()
     flow.add(head)
     for index, row in enumerate(rows):
         if index and (index == early_turn or not flow.fits(row.height + 36)):
@@ -115,6 +117,7 @@ def _flow_table(wording: Wording, flow: _Flow, table: ItemTable, rows: list[Bloc
         flow.add(row)
     flow.add(table.empty_rows())
     flow.add(table.payment_row())
+    flow.add(table.note_row())
     flow.add(table.sum_row())
     if early_turn == len(rows):
         flow.turn()

@@ -3,11 +3,12 @@
 from decimal import Decimal
 
 from tiltgrid.training.synth.blocks import LEFT, RIGHT, Block, paragraph, spaced, stack, table
-from tiltgrid.training.synth.content.items import cents
+from tiltgrid.training.synth.content.items import ZERO, cents
 from tiltgrid.training.synth.content.taxes import tax_pairs, tax_table
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.invoice.item_table import ItemTable
 from tiltgrid.training.synth.invoice.look import Look
+from tiltgrid.training.synth.text import Text
 
 
 class Totals:
@@ -26,6 +27,11 @@ class Totals:
         before, (total, *after) = self._before_total(), self._from_total()
         pairs = [*before, total, *after]
         taxes = self._tax_table() if self.tabled else Block()
+        if look.boxed:
+            for _ in range(dice.randint(1, 5)):
+                unused = dice.one(Text(), self.wording.money(ZERO, symbol=False))
+                pairs.insert(dice.randrange(len(pairs)), (self.wording.say("any_caption"), unused))
+            return [look.cells(pairs, dice.one(LEFT, RIGHT, RIGHT)), taxes], False
         form = dice.weighted(
             {"right": 30, "rows": 13, "wide": 2, "left": 2, "strip": 3, "inline": 3}
         )

@@ -2,7 +2,7 @@
 
 import re
 
-from tiltgrid.training.synth.content.items import Item
+from tiltgrid.training.synth.content.items import Item, cents
 from tiltgrid.training.synth.content.wording import Wording
 from tiltgrid.training.synth.receipt.roll import Roll
 from tiltgrid.training.synth.text import Tag, Text, tagged
@@ -48,7 +48,8 @@ def print_rows(wording: Wording, roll: Roll, letters: str) -> None:
         roll.print(">" + wording.value("code"))
     single, multiple = book["till_rows"].split(" // ")
     weighed = book["till_weighed_rows"]
-    modified = dice.chance(0.25)
+    modified = dice.chance(0.35)
+    parted = dice.chance(0.06)
     sectioned = dice.chance(0.07)
     for item, row in zip(bill.items, rows, strict=True):
         form = weighed if item.quantity % 1 else single if item.quantity == 1 else multiple
@@ -57,6 +58,9 @@ def print_rows(wording: Wording, roll: Roll, letters: str) -> None:
         if sectioned and dice.chance(0.4):
             roll.print(wording.say("department").upper())
         roll.print(wording.fill(form, **row))
+        if parted and not item.extra and dice.chance(0.5):
+            part = wording.money(cents(item.amount * dice.randint(10, 60) / 100), symbol=symbol)
+            roll.print(wording.say("short_ware")[:18] + " (" + part + ")", indent=0.08)
         if modified and dice.chance(0.4):
             roll.print(
                 wording.say("modifier" if bill.trade == "restaurant" else "row_note"), indent=0.08

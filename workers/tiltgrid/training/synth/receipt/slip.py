@@ -35,12 +35,13 @@ def receipt_pages(wording: Wording) -> list[Block]:
     roll.print_lines(early, dice.one(LEFT, LEFT, align))
     roll.divide()
 
-    card_slip = dice.chance(0.3 if bill.trade == "ticket" else 0.04)
+    card_slip = dice.chance(0.2 if bill.trade == "ticket" else 0.04)
     lettered = bill.sums.inclusive and bill.sums.taxes and dice.chance(0.4)
     letters = dice.one("ABC", "ABC", "123", "BAC", "abc") if lettered else ""
     sums = TillSums(wording, roll)
     if not card_slip:
-        print_rows(wording, roll, letters)
+        if bill.trade != "ticket" or dice.chance(0.6):
+            print_rows(wording, roll, letters)
         roll.divide()
         sums.print(letters)
     sections = [late, foot, wording.several("till_note", dice.one(0, 1, 1, 2, 3, 4))]
@@ -50,6 +51,8 @@ def receipt_pages(wording: Wording) -> list[Block]:
         sections.insert(0, _card_lines(wording, amount=card_slip or dice.chance(0.6)))
     if "fiscal_lines" in wording.book and dice.chance(0.3):
         sections.append(wording.several("fiscal_lines", dice.randint(2, 5)))
+    if dice.chance(0.18):
+        sections.append([wording.say("serial_lines") for _ in range(dice.randint(1, 6))])
     if bill.trade == "restaurant" and wording.book.share("tip_hint_share"):
         sections.append(_tip_hints(wording))
     for section in sections if dice.chance(0.5) else dice.shuffled(sections):
@@ -71,18 +74,19 @@ def _seller(wording: Wording) -> tuple[list[Text], list[Text]]:
     dice, seller = wording.dice, wording.bill.seller
     head: list[Text] = []
     foot: list[Text] = []
-    if dice.chance(0.25):
-        head.append(wording.say("branch"))
     place = foot if dice.chance(0.1) else head
-    if dice.chance(0.4 if seller.name != seller.brand else 0.05):
+    if dice.chance(0.3):
+        sign = wording.value("brand") if dice.chance(0.3) else Text()
+        head.append(join(" ", [sign, wording.say("branch")]))
+    if dice.chance(0.5 if seller.name != seller.brand else 0.05):
         dice.one(place, place, foot).append(wording.value("seller_name"))
     if dice.chance(0.92):
-        lines = seller.address[: dice.one(2, 2, 3)]
+        lines = seller.address
         place.append(
             wording.address(lines, "seller_address", dice.one("\n", "\n", "\n", ", ", " - "))
         )
-    elif dice.chance(0.5):
-        place.append(wording.say("city"))
+        if lines and dice.chance(0.08):
+            place[-1] += dice.one(" ", ", ", " - ") + _run_in(wording, contacts(wording, 1))[0]
     place += _run_in(wording, contacts(wording, dice.one(0, 1, 1, 1, 2)))
     if dice.chance(0.85):
         dice.one(head, head, foot).extend(_run_in(wording, wording.tax_numbers(seller, "seller")))
