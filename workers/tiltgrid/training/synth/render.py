@@ -37,7 +37,9 @@ def to_pdf(sheets: Sheets) -> bytes:
             font = phrase[0].font
             canvas.setFillColor(accent if font.heavy and font.size > 13 else black)
             for word in phrase:
-                _write(canvas, page, word, font.face if western else _roboto(font.heavy))
+                # PDFium measures the standard fonts' euro sign as a sliver.
+                standard = western and "€" not in word.text.chars
+                _write(canvas, page, word, font.face if standard else _roboto(font.heavy))
         canvas.showPage()
     canvas.save()
     return output.getvalue()
