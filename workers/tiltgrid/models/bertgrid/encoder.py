@@ -37,7 +37,7 @@ class Encoder(nn.Module):
     def __init__(self, folder: Path, layers: int) -> None:
         super().__init__()
         # The later layers are left out on purpose, which transformers would report at length.
-        logging.set_verbosity(logging.ERROR)
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.bert = LayoutLMModel.from_pretrained(folder, num_hidden_layers=layers)
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
