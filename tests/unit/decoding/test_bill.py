@@ -120,6 +120,7 @@ def test_quantity_and_price_are_those_that_give_the_amount(row, quantity, price)
     ("printed", "value"),
     [
         ("1 234,50", "1234.50"),
+        ("1′234.50", "1234.50"),
         ("-5,00", "-5.00"),
         ("−5,00", "-5.00"),
         ("5,00-", "-5.00"),

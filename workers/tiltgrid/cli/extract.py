@@ -1,6 +1,6 @@
 """tiltgrid extract"""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
@@ -10,18 +10,39 @@ import typer
 from tiltgrid.cli import inputs, results
 from tiltgrid.cli.formats import Format, FormatOption
 from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.document.extraction import Document
+from tiltgrid.document.limits import Limits
 from tiltgrid.document.result import Result, succeeded
 
 NoXml = Annotated[bool, typer.Option("--no-xml", help="Read the pages, not the embedded XML.")]
+Annotate = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", file_okay=False, help="Draw what was found on the pages, into DIR."
+    ),
+]
 
 
-def extract(paths: inputs.Paths, form: FormatOption = Format.TABLE, no_xml: NoXml = False) -> None:
+def extract(
+    paths: inputs.Paths,
+    form: FormatOption = Format.TABLE,
+    no_xml: NoXml = False,
+    annotate: Annotate = None,
+) -> None:
     """Extract files on all cores of this machine, with no servers."""
-    with closing(_extracted(inputs.files(paths), xml=not no_xml)) as extracted:
+    with closing(_extracted(inputs.files(paths), annotate, xml=not no_xml)) as extracted:
         results.show(extracted, form)
 
 
-def _extracted(files: list[Path], *, xml: bool) -> Generator[Result]:
+def _save_annotated(data: bytes, documents: Sequence[Document], limits: Limits, stem: Path) -> None:
+    from tiltgrid.extraction.annotation import annotated
+
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    for number, picture in enumerate(annotated(data, documents, limits), 1):
+        picture.save(f"{stem}-{number}.png")
+
+
+def _extracted(files: list[Path], pictures: Path | None, *, xml: bool) -> Generator[Result]:
     from concurrent.futures import ThreadPoolExecutor
     from queue import LifoQueue
     from threading import Event
@@ -34,19 +55,24 @@ def _extracted(files: list[Path], *, xml: bool) -> Generator[Result]:
     idle: LifoQueue[Extractor] = LifoQueue()
     stop = Event()
 
-    def result_of(path: Path) -> Result:
+    def result_of(position: int, path: Path) -> Result:
         extractor = idle.get()
         try:
             with path.open("rb") as file:
                 # A little past the limit, which is enough for the pipeline to refuse the file.
                 data = file.read(settings.limits.file_mb * 2**20)
-            return succeeded(inputs.source(path), extractor.extract(data, stop.is_set))
+            documents = extractor.extract(data, stop.is_set)
         except UnavailableError:
             raise  # Without the models, every file would fail alike.
         except (TiltgridError, OSError) as error:
             return inputs.failure(path, error)
         finally:
             idle.put(extractor)
+        if pictures:
+            # Files from different folders may share a name.
+            stem = pictures / f"{position}-{path.stem[:50]}"
+            _save_annotated(data, documents, settings.limits, stem)
+        return succeeded(inputs.source(path), documents)
 
     with ExitStack() as stack:
         for _ in range(settings.workers):
@@ -54,4 +80,4 @@ def _extracted(files: list[Path], *, xml: bool) -> Generator[Result]:
         pool = ThreadPoolExecutor(settings.workers)
         stack.callback(pool.shutdown, cancel_futures=True)
         stack.callback(stop.set)
-        yield from pool.map(result_of, files)
+        yield from pool.map(result_of, range(1, len(files) + 1), files)

@@ -15,7 +15,7 @@ from tiltgrid.reading.tokens import Token, join
 
 Table = NDArray[np.float64]
 
-_MONEY = re.compile(r"\d[\d.,'’]{0,12}[.,]\d{2,3}")
+_MONEY = re.compile(r"\d[^/:-]{0,12}[.,]\d{2,3}")
 _WEB_ADDRESS = re.compile(r"\S*(?:@|www\.|https?:)\S*")
 _MOST_AMOUNTS = 120  # on a page with more, nearly any figure is some sum by chance
 _MOST_FACTORS = 9

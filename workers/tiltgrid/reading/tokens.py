@@ -9,7 +9,7 @@ from tiltgrid.document.page import Box, Page
 # `Nr.:12345`, `€12.50` and `01.02.202412:30` each hold a value beside something else.
 _TOKEN = re.compile(
     r"""\d{1,2}[./-]\d{1,2}[./-](?:20\d\d|\d\d(?!\d))
-      | \d+(?:[.,'’:/-]\d+)*
+      | \d+(?:[.,'’‘′´`ʼ:/-]\d+)*
       | [^\W\d_]+\.?:?
       | (\S)\1*""",
     re.VERBOSE,

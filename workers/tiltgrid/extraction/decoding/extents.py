@@ -9,7 +9,7 @@ from tiltgrid.reading.tokens import Token
 _AT_PHRASE_END = 2.0
 _AT_SEPARATOR = 1.0
 _INSIDE_WORD = -1.0
-_BETWEEN_LETTER_AND_DIGIT = -5.0
+_BETWEEN_LETTER_AND_DIGIT = -4.0
 _GIVEN_UP = 12.0
 
 
@@ -42,7 +42,7 @@ def _edge(last: Token, beyond: Token | None) -> float:
     if beyond is None or beyond.phrase != last.phrase:
         return _AT_PHRASE_END
     left, right = sorted((last, beyond), key=lambda token: (token.word, token.offset))
-    if left.text[-1] in ":#" or beyond.text in "|·•,":
+    if left.text[-1] in ":#º°" or beyond.text in "|·•,":
         return _AT_SEPARATOR
     if left.word != right.word:
         return 0.0

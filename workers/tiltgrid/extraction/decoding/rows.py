@@ -21,6 +21,7 @@ _DOUBTFUL = 4.5  # log odds within which the bill's sums may add or drop a row
 _MOST_DOUBTFUL = 10
 _REACH = 10  # lines that a row may have above or below its amount
 _PRODUCT_HOLDS = 3.0
+_MOST_APART = 2
 _PRESENT = -1.0
 _MAIN = ("description", "quantity", "unit_price", "amount")
 
@@ -36,7 +37,7 @@ class Selection:
 def selections(evidence: Evidence) -> dict[Decimal, Selection]:
     """For each sum that the rows could have, the likeliest rows that have it."""
     lines = np.unique(evidence.lines[evidence.scores("line_items.amount") > -_DOUBTFUL])
-    found = (_cells(evidence, "amount", evidence.between(line, line)) for line in lines)
+    found = (_amounts(evidence, line) for line in lines)
     per_line = [options[:2] for options in found if options]
     amounts = tuple(options[0] for options in per_line if options[0].odds > 0)
     best = {sum((amount.number for amount in amounts), Decimal(0)): Selection(amounts, 0.0)}
@@ -58,6 +59,15 @@ def selections(evidence: Evidence) -> dict[Decimal, Selection]:
                     changed[total + shift] = Selection(kept, odds)
         best |= changed
     return best
+
+
+def _amounts(evidence: Evidence, line: int) -> list[Candidate]:
+    """A figure is likelier a row's amount if a quantity and a price beside it give it."""
+    found = [
+        replace(amount, odds=amount.odds + _PRODUCT_HOLDS * _gives(evidence, line, amount))
+        for amount in _cells(evidence, "amount", evidence.between(line, line))
+    ]
+    return sorted(found, key=lambda amount: -amount.odds)
 
 
 def line_items(evidence: Evidence, amounts: Sequence[Candidate]) -> tuple[dict[str, Cell], ...]:
@@ -97,7 +107,8 @@ def _boundary(evidence: Evidence, upper: Candidate, lower: Candidate) -> int:
 
 
 def _gives(evidence: Evidence, line: int, amount: Candidate) -> bool:
-    found = _factors(evidence, amount, list(evidence.between(line, line)))
+    free = [index for index in evidence.between(line, line) if index not in amount.tokens]
+    found = _factors(evidence, amount, free)
     return len(found) == 2 and is_product(*(cell.number for cell in (*found.values(), amount)))
 
 
@@ -106,7 +117,7 @@ def _row(evidence: Evidence, amount: Candidate, area: range) -> dict[str, Cell]:
     chosen = {"amount": amount} | _factors(evidence, amount, free)
     taken = {index for candidate in chosen.values() for index in candidate.tokens}
     free = [index for index in free if index not in taken]
-    if description := _description(evidence, free):
+    if description := _description(evidence, free, int(evidence.lines[amount.tokens[0]])):
         chosen["description"] = description
         free = [index for index in free if index not in description.tokens]
     for name in LINE_CELLS.keys() - _MAIN:
@@ -154,7 +165,7 @@ def _unglued(
     return None
 
 
-def _description(evidence: Evidence, free: list[int]) -> Candidate | None:
+def _description(evidence: Evidence, free: list[int], amount_line: int) -> Candidate | None:
     name = "line_items.description"
     scores = evidence.scores(name)
     if not free or (peak := scores[free].max()) < -4:
@@ -165,5 +176,8 @@ def _description(evidence: Evidence, free: list[int]) -> Candidate | None:
         if scores[index] > floor and index not in words:
             words.update(grown(evidence, name, index, floor))
     block = sorted(words.intersection(free))
+    # Of lines that stand apart from one another, those nearest to the amount are the row's.
+    runs = np.split(block, np.flatnonzero(np.diff(evidence.lines[block]) > _MOST_APART) + 1)
+    block = min(runs, key=lambda run: abs(evidence.lines[run] - amount_line).min()).tolist()
     value = prose.tidied(evidence.printed(block))
     return Candidate(value, block, float(scores[block].mean())) if value else None

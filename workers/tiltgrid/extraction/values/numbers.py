@@ -8,7 +8,7 @@ from functools import lru_cache
 from tiltgrid.extraction.values import currencies, locales
 from tiltgrid.extraction.values.style import UNSETTLED, Conventions
 
-_SAME = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("’‘`´ʼ", "'"))
+_SAME = str.maketrans(dict.fromkeys("−–—‐‑‒", "-") | dict.fromkeys("’‘′`´ʼ", "'"))
 # A mark after a letter ends an abbreviation ("Rs.50"); it is not a leading decimal point.
 _FIGURE = re.compile(r"(?:(?<![\w.,])[.,])?[0-9]+(?:(?: ?[.,'] ?| )[0-9]+)*")
 _SIGN_AS_MARK = re.compile(r"(?<![\d.,])(\d+)[€$](\d\d)(?![\d.,])")
