@@ -9,6 +9,7 @@ into lines by the same code. Times include drawing and decoding.
 
 import argparse
 import hashlib
+import io
 import json
 import pickle
 import time
@@ -22,6 +23,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
 from tiltgrid.document.page import Box, Page
@@ -58,7 +60,9 @@ def read_by_stock(data: bytes) -> Record:
     stock_engine()
     if format_of(data) is not Format.PDF:
         start = time.process_time()
-        text = stock_text(data)
+        picture = Image.open(io.BytesIO(data))
+        # RapidOCR takes a palette's indices for tones, which is no measure of its OCR.
+        text = stock_text(picture.convert("RGB") if picture.mode == "P" else data)
         return {"text": text, "seconds": time.process_time() - start, "scanned": True}
     with viewer.opened(data) as document:
         views = (viewer.view(document, index) for index in range(len(document)))
