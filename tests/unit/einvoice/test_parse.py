@@ -165,10 +165,11 @@ def test_other_files_are_no_invoice(data):
         (ubl().replace(">119<", ">119,00<"), "'119,00' as total"),
         (ubl().replace(">119<", ">NaN<"), "'NaN' as total"),
         (cii().replace("20260304", "20260231"), "'20260231' as issue_date"),
+        (ubl().replace(">EUR<", ">€<"), "'€' as currency"),
         (ubl().partition(">")[0] + "/>", "neither a number nor a total"),
         (ubl().replace("</Invoice>", "<a/>" * 1_000_000 + "</Invoice>"), "XML tags"),
     ],
-    ids=["cut", "comma", "nan", "date", "empty", "huge"],
+    ids=["cut", "comma", "nan", "date", "currency", "empty", "huge"],
 )
 def test_a_broken_invoice_is_refused_by_name(xml, message):
     with pytest.raises(BrokenEinvoiceError, match=message):

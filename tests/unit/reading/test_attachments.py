@@ -171,3 +171,16 @@ def test_an_attachment_need_not_be_in_base64(encoding):
 def test_a_mail_that_was_cut_short_names_the_attachment_that_it_lost():
     data = mail({"a.pdf": digital(), "b.png": saved(scan())}).as_bytes()
     assert outcomes(data[:-4000]) == [("a.pdf", None), ("b.png", "damaged_file")]
+
+
+def test_a_pdf_attached_to_a_pdf_is_a_part_of_its_own():
+    portfolio = hybrid({"bill.pdf": digital(), "locked.pdf": locked(), "notes.txt": b"notes"})
+    assert outcomes(portfolio) == [
+        (None, None),
+        ("bill.pdf", None),
+        ("locked.pdf", "password_required"),
+    ]
+    assert outcomes(zipped({"all.pdf": portfolio}))[:2] == [
+        ("all.pdf", None),
+        ("all.pdf/bill.pdf", None),
+    ]

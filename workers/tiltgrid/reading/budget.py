@@ -36,7 +36,7 @@ class Budget:
     def check_depth(self, depth: int) -> None:
         if depth > self.limits.nesting:
             raise NestedTooDeepError(
-                f"Mails or archives lie more than {self.limits.nesting} deep in one another."
+                f"Attached files lie more than {self.limits.nesting} deep in one another."
             )
 
     def check_entries(self, count: int) -> None:

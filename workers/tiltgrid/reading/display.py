@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from tiltgrid.document.limits import Limits
 from tiltgrid.reading import pictures
 from tiltgrid.reading.budget import Budget
-from tiltgrid.reading.contents import UNPACKERS, contents
+from tiltgrid.reading.contents import contents
 from tiltgrid.reading.formats import Format, format_of
 from tiltgrid.reading.pdf import viewer
 from tiltgrid.reading.sighting import Grey
@@ -15,11 +15,8 @@ def shown_pages(
     data: bytes, limits: Limits, attachments: Collection[str | None]
 ) -> Iterator[tuple[str | None, int, Grey]]:
     """Attachment, page number and picture, for a file that `read` has accepted."""
-    kind = format_of(data)
-    if kind not in UNPACKERS:
-        yield from ((None, *page) for page in enumerate(_pictures(data), 1))
-        return
-    for attachment in contents(data, kind, Budget(limits)):
+    yield from ((None, *page) for page in enumerate(_pictures(data), 1))
+    for attachment in contents(data, Budget(limits)):
         if attachment.name in attachments and isinstance(attachment.content, bytes):
             pages = enumerate(_pictures(attachment.content), 1)
             yield from ((attachment.name, *page) for page in pages)

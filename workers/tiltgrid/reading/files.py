@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from tiltgrid.document.errors import InputError
 from tiltgrid.document.limits import Limits
 from tiltgrid.document.part import Part
 from tiltgrid.reading.attachment import Attachment
 from tiltgrid.reading.budget import Budget
-from tiltgrid.reading.contents import UNPACKERS, contents
+from tiltgrid.reading.contents import WRAPPINGS, contents
 from tiltgrid.reading.errors import (
     LimitError,
     NoDocumentError,
@@ -24,23 +25,23 @@ _MOST_WORDS_OF_A_SIGNATURE = 40
 
 
 def read(data: bytes, limits: Limits = Limits(), *, xml: bool = True) -> Iterator[Part]:  # noqa: B008
-    """One part for a PDF, picture or e-invoice; one for each file in a mail or archive.
+    """One part for a PDF, picture or e-invoice; one for each file in a mail or archive, and
+    for each PDF attached to a PDF.
 
     Raises an `InputError` if nothing can be read, or if the file is over a limit.
     `xml=False` ignores e-invoices inside PDFs.
     """
     budget = Budget(limits)
     budget.check_size(len(data))
-    kind = format_of(data)
-    if kind not in UNPACKERS:
+    is_wrapping = format_of(data) in WRAPPINGS
+    if not is_wrapping:
         measure(data, budget)
-        yield read_single(data, budget, xml=xml)
-        return
     # Unpacked twice, so that all is measured before any is read, yet only one is held at a time.
-    faults = [_measured(attachment, budget) for attachment in contents(data, kind, budget)]
-    attachments = zip(contents(data, kind, Budget(limits)), faults, strict=True)
+    faults = [_measured(attachment, budget) for attachment in contents(data, budget)]
+    attachments = zip(contents(data, Budget(limits)), faults, strict=True)
     parts = (_part(attachment, fault, budget, xml=xml) for attachment, fault in attachments)
-    yield from _unless_all_failed(part for part in parts if part)
+    own = [] if is_wrapping else [read_single(data, budget, xml=xml)]
+    yield from _unless_all_failed(chain(own, filter(None, parts)))
 
 
 def _measured(attachment: Attachment, budget: Budget) -> InputError | None:

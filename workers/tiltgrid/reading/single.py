@@ -60,9 +60,9 @@ def _paged(sighted: Iterable[tuple[Grey, list[Sighting]]]) -> Part:
     return Part(pages=tuple(pages), payment_codes=tuple(codes))
 
 
-def _with_einvoice(part: Part, attachments: Iterable[bytes]) -> Part:
+def _with_einvoice(part: Part, attachments: Iterable[tuple[str, bytes]]) -> Part:
     """A broken e-invoice leaves the pages to be read, with its error beside them."""
-    for data in attachments:
+    for _, data in attachments:
         try:
             if format_of(data) is Format.XML and (invoice := einvoice.parse(data)):
                 return replace(part, einvoice=invoice, error=None)

@@ -21,6 +21,8 @@ def stated(name: str, kind: Kind, text: str) -> Cell:
         value = _day(name, text).isoformat()
     elif kind in (Kind.IBAN, Kind.TAX_ID, Kind.CURRENCY):
         value = text.replace(" ", "").upper()
+    if kind is Kind.CURRENCY and not re.fullmatch("[A-Z]{3}", value):
+        raise _not_a("a code like EUR", name, text)
     return Cell(value=value, text=text, confidence=1.0, origin="xml")
 
 

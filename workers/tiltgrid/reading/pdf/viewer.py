@@ -66,10 +66,11 @@ def view(document: pdfium.PdfDocument, index: int) -> View:
         return View(shown=shown, bare=bare, to_pixels=_to_pixels(page, shown.shape))
 
 
-def attachments(document: pdfium.PdfDocument) -> Iterator[bytes]:
+def attachments(document: pdfium.PdfDocument) -> Iterator[tuple[str, bytes]]:
     for index in range(document.count_attachments()):
         try:
-            yield bytes(document.get_attachment(index).get_data())
+            attached = document.get_attachment(index)
+            yield attached.get_name(), bytes(attached.get_data())
         except pdfium.PdfiumError:  # it is empty, or only a link to a file
             continue
 
