@@ -219,3 +219,9 @@ def test_a_copy_in_the_same_file_is_no_second_bill():
 def test_a_repeated_letterhead_does_not_split_a_bill():
     [bill] = documents(HEAD + ROWS, HEAD + SUMS, first_pages=(1, 2))
     assert (bill.pages, bill.decision) == ((1, 2), "approved")
+
+
+def test_a_second_total_that_cannot_be_parted_from_the_first_holds_the_bill():
+    [bill] = documents(BILL, "Parkschein   {total=2 4,50}", first_pages=(1, 2))
+    assert bill.fields["total"].value == "119.00"
+    assert codes(bill) == ["may_be_two_bills"]

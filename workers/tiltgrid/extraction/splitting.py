@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tiltgrid.document.extraction import Document
+from tiltgrid.document.extraction import Document, Reason
 from tiltgrid.extraction.decoding.bill import decode
 from tiltgrid.extraction.decoding.evidence import ScoredPage
 
-_READ = 0.5  # the confidence from which a value can tell two bills apart
+_READ = 0.9  # the confidence from which a value can tell two bills apart
+_MAY_BE = 0.3
 _MARKS = ("invoice_number", "issue_date", "total")
 
 
@@ -16,27 +17,42 @@ class _Bill:
     pages: list[ScoredPage]
     first_reading: Document
     marks: dict[str, str]
+    totals_met: dict[int, str]  # by each of its pages that looks like a first page
     # Copies and payment slips belong to their bill, but would double its rows if read with it.
     enclosed: list[int] = field(default_factory=list)
+
+    @staticmethod
+    def starting_with(pages: list[ScoredPage]) -> "_Bill":
+        document = decode(pages)
+        cells = {name: cell for name, cell in document.fields.items() if name in _MARKS}
+        marks = {name: cell.value for name, cell in cells.items() if cell.confidence >= _READ}
+        total = cells.get("total")
+        met = {document.pages[0]: total.value} if total and total.confidence >= _MAY_BE else {}
+        return _Bill(pages, document, marks, met)
 
     def document(self) -> Document:
         grew = len(self.pages) > len(self.first_reading.pages)
         document = decode(self.pages) if grew else self.first_reading
-        return replace(document, pages=tuple(sorted([*document.pages, *self.enclosed])))
+        total = document.fields["total"].value if "total" in document.fields else None
+        doubts = tuple(
+            Reason("may_be_two_bills", f"Page {page} may begin a bill of its own, for {other}.")
+            for page, other in self.totals_met.items()
+            if other != total
+        )
+        pages = tuple(sorted([*document.pages, *self.enclosed]))
+        return replace(document, pages=pages, reasons=(*document.reasons, *doubts))
 
 
 def bills(pages: Sequence[ScoredPage]) -> list[Document]:
     found: list[_Bill] = []
     for run in _runs(pages):
-        document = decode(run)
-        cells = {name: document.fields.get(name) for name in _MARKS}
-        marks = {name: c.value for name, c in cells.items() if c and c.confidence >= _READ}
-        bill = _Bill(run, document, marks)
+        bill = _Bill.starting_with(run)
         if found and _is_enclosure(bill, found[-1]):
-            found[-1].enclosed += document.pages
+            found[-1].enclosed += bill.first_reading.pages
         elif found and not _is_another(bill, found[-1]):
             found[-1].pages += run
-            found[-1].marks |= marks
+            found[-1].marks |= bill.marks
+            found[-1].totals_met |= bill.totals_met
         else:
             found.append(bill)
     return [bill.document() for bill in found]
@@ -69,5 +85,5 @@ def _is_enclosure(bill: _Bill, last: _Bill) -> bool:
 def _is_another(bill: _Bill, last: _Bill) -> bool:
     same_number = _same(bill, last, "invoice_number")
     if same_number is None:
-        return "total" in bill.marks and "total" in last.marks
+        return all(_same(bill, last, name) is not None for name in ("total", "issue_date"))
     return not same_number

@@ -30,6 +30,7 @@ def doubts(document: Document, types: Mapping[str, float], evidence: Evidence) -
             {due.value, due.value.lstrip("-")}
         ):
             yield Reason("amount_due_unsure", f"The amount due may be {due.value}.")
+            break
 
 
 def weak_cells(document: Document) -> Iterator[Reason]:

@@ -21,6 +21,7 @@ _ABSENT = {"net_total": -2.0, "tax_total": -2.0, "total": -8.0}
 _MOST_CANDIDATES = 6
 # Log odds for each sum that holds, since wrong figures seldom add up by chance.
 _TOTAL_HOLDS = 4.0
+_TOTAL_FAILS = 1.5  # small, so that a bill which is plainly wrong is read as printed, and held
 _ROWS_HOLD = 4.5
 _TAX_LINES_HOLD = 1.5
 _DUE_HOLDS = 1.0
@@ -78,6 +79,8 @@ def _weigh(
             # With no tax the sum is only one figure read twice.
             odds += _TOTAL_HOLDS if tax else _TOTAL_HOLDS / 2
             confirmed |= {*NAMES} if tax else set()
+        elif net is not None:
+            odds -= _TOTAL_FAILS
         odds -= _ABSURD * (abs(tax) >= abs(total) > 0 or (bool(tax) and net == total))
         due = number_in(others, "amount_due")
         odds += _DUE_HOLDS * (due is not None and sums.due_holds(total, due, others))

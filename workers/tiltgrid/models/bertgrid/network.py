@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
@@ -98,4 +98,5 @@ class Network(nn.Module):
     def save(self, weights: Path) -> None:
         self.config.save(weights)
         halved = {name: t.half().contiguous() for name, t in self.state_dict().items()}
-        save_file(halved, weights / NETWORK_FILE)
+        # save_file would close the file to other users, such as the one that Triton runs as.
+        (weights / NETWORK_FILE).write_bytes(save(halved))
