@@ -1,5 +1,9 @@
+import os
+
 import pytest
 
+# As in the product's own processes; idle threads would spin against the servers under test.
+os.environ["OMP_NUM_THREADS"] = "1"
 pytest.register_assert_rewrite("tests.served")
 
 
