@@ -225,3 +225,15 @@ def test_a_second_total_that_cannot_be_parted_from_the_first_holds_the_bill():
     [bill] = documents(BILL, "Parkschein   {total=2 4,50}", first_pages=(1, 2))
     assert bill.fields["total"].value == "119.00"
     assert codes(bill) == ["may_be_two_bills"]
+
+
+@pytest.mark.parametrize(("total", "lines"), [("109,00", 1), ("118,00", 2)])
+def test_the_total_says_whether_two_tax_lines_alike_are_one(total, lines):
+    tax = "GST {rate 9}%   {tax 9,00}\n"
+    bill = document(f"{HEAD}{ROWS}Netto {{net_total 100,00}}\n{tax}{tax}{{total {total}}} €")
+    assert (len(bill.tax_lines), bill.decision) == (lines, "approved")
+
+
+def test_a_unit_stays_in_its_row():
+    rows = ROWS.replace("      {p ", " {line_items.unit Stk}      {p ")
+    assert [row["unit"].value for row in document(HEAD + rows + SUMS).line_items] == ["Stk", "Stk"]

@@ -9,7 +9,7 @@ import numpy as np
 from tiltgrid.document.amounts import negated, number_in
 from tiltgrid.document.extraction import Cell, Document, DocumentType
 from tiltgrid.document.fields import HEADER_FIELDS
-from tiltgrid.extraction.decoding import header, rows, taxes, totals
+from tiltgrid.extraction.decoding import header, rows, totals
 from tiltgrid.extraction.decoding.currency import currency_of
 from tiltgrid.extraction.decoding.doubts import doubts
 from tiltgrid.extraction.decoding.evidence import Evidence, ScoredPage
@@ -36,8 +36,7 @@ def decode(pages: Sequence[ScoredPage]) -> Document:
     seller = "\n".join(cell.text or "" for cell in fields.values())
     evidence.conventions = conventions.infer(evidence.text, seller)
     fields |= chosen([name for name in HEADER_CLASSES if name not in (*_SELLER, *totals.NAMES)])
-    tax_lines = taxes.tax_lines(evidence)
-    sums = totals.totals(evidence, fields, tax_lines)
+    sums = totals.totals(evidence, fields)
     fields |= sums.cells
     if currency := currency_of(evidence, sums.total, kind):
         fields["currency"] = currency
@@ -46,7 +45,7 @@ def decode(pages: Sequence[ScoredPage]) -> Document:
         type=kind,
         pages=tuple(page.page.number for page in pages),
         fields={name: fields[name] for name in HEADER_FIELDS if name in fields},
-        tax_lines=tax_lines,
+        tax_lines=sums.tax_lines,
         line_items=rows.line_items(evidence, sums.row_amounts),
     )
     document = _in_positives(document)

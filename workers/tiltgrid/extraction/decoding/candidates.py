@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tiltgrid.document.amounts import written
-from tiltgrid.document.fields import Kind
+from tiltgrid.document.fields import HEADER_FIELDS, Kind
 from tiltgrid.extraction import spans
 from tiltgrid.extraction.decoding import prose
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
@@ -121,7 +121,8 @@ def _iban(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Cand
 
 
 def _prose(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:
-    block = prose.block_around(evidence, name, peak)
+    # A table's cell must not run on into the next row's.
+    block = (prose.block_around if name in HEADER_FIELDS else grown)(evidence, name, peak)
     if value := prose.tidied(evidence.printed(block)):
         odds = prose.odds(evidence, name, block)
         clarity = _legibility(evidence, block) * certainty(evidence, name, block)

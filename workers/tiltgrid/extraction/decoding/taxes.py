@@ -18,21 +18,33 @@ _MOST_LINES = 40
 Line = dict[str, Candidate]
 
 
-def tax_lines(evidence: Evidence) -> tuple[dict[str, Cell], ...]:
+def readings(evidence: Evidence) -> list[tuple[dict[str, Cell], ...]]:
+    """Two lines alike are one tax printed twice, or the halves of a split tax such as India's.
+
+    Only the totals can tell, so there is a reading for each.
+    """
     found = {name: _printed(evidence, name) for name in TAX_CELLS}
     options = [
         {name: cell for name, cell in zip(TAX_CELLS, cells, strict=True) if cell}
         for rate in found["rate"]
         for cells in product([rate], *(_near(evidence, found[n], rate) for n in ("base", "amount")))
     ]
+    fitting = sorted(((_fit(evidence, line), line) for line in options), key=lambda o: -o[0])
+    lines = [line for fit, line in fitting if fit > 0]
+    once, twice = (_chosen(lines, repeats) for repeats in (1, 2))
+    return [
+        tuple({name: evidence.cell(cell) for name, cell in line.items()} for line in chosen)
+        for chosen in ([once] if once == twice else [once, twice])
+    ]
+
+
+def _chosen(lines: list[Line], repeats: int) -> list[Line]:
     chosen: list[Line] = []
-    for line in sorted(options, key=lambda line: -_fit(evidence, line)):
-        if _fit(evidence, line) <= 0:
-            break
-        if not any(_clash(line, other) for other in chosen):
+    for line in lines:
+        alike = sum(_alike(line, other) for other in chosen)
+        if alike < repeats and not any(_overlap(line, other) for other in chosen):
             chosen.append(line)
-    chosen.sort(key=lambda line: line["rate"].tokens[0])
-    return tuple({name: evidence.cell(cell) for name, cell in line.items()} for line in chosen)
+    return sorted(chosen, key=lambda line: line["rate"].tokens[0])
 
 
 def _printed(evidence: Evidence, cell: str) -> list[Candidate]:
@@ -67,14 +79,14 @@ def _fit(evidence: Evidence, line: Line) -> float:
     return fit
 
 
-def _clash(a: Line, b: Line) -> bool:
-    """Lines clash if they share a token, or are one tax printed twice."""
-    if any(set(x.tokens) & set(y.tokens) for x in a.values() for y in b.values() if x is not y):
-        return True
-    if any(a.get(name) is b.get(name) is not None for name in ("rate", "amount")):
-        return True
-    # The two halves of a split tax, as India's, are equal; those stand in neighbouring lines.
-    equal = all(a[name].value == b[name].value for name in a.keys() & b.keys())
-    return equal and not (
-        a.keys() == b.keys() and abs(a["rate"].tokens[0] - b["rate"].tokens[0]) < 16
+def _overlap(a: Line, b: Line) -> bool:
+    """Two taxes may have one base, but share no other figure."""
+    return any(
+        not set(x.tokens).isdisjoint(y.tokens)
+        for (m, x), (n, y) in product(a.items(), b.items())
+        if not m == n == "base"
     )
+
+
+def _alike(a: Line, b: Line) -> bool:
+    return all(a[name].value == b[name].value for name in a.keys() & b.keys())

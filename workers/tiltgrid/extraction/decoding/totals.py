@@ -12,6 +12,7 @@ from tiltgrid.document.amounts import column_sum, number_in, written
 from tiltgrid.document.extraction import Cell, Cells
 from tiltgrid.document.fields import Kind
 from tiltgrid.extraction import sums
+from tiltgrid.extraction.decoding import taxes
 from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
 from tiltgrid.extraction.decoding.rows import Selection, selections
@@ -24,6 +25,7 @@ _TOTAL_HOLDS = 4.0
 _TOTAL_FAILS = 1.5  # small, so that a bill which is plainly wrong is read as printed, and held
 _ROWS_HOLD = 4.5
 _TAX_LINES_HOLD = 1.5
+_EACH_TAX_LINE = 0.1  # lines alike count as one unless a sum needs both
 _DUE_HOLDS = 1.0
 _ABSURD = 4.0
 
@@ -32,6 +34,7 @@ _ABSURD = 4.0
 class _Reading:
     chosen: Mapping[str, Candidate]
     rows: Selection
+    tax_lines: tuple[Cells, ...]
     odds: float
     confirmed: frozenset[str]  # the fields that take part in a sum that holds
 
@@ -40,14 +43,16 @@ class Totals(NamedTuple):
     cells: dict[str, Cell]
     total: Candidate | None
     row_amounts: Sequence[Candidate]
+    tax_lines: tuple[Cells, ...]
 
 
-def totals(evidence: Evidence, others: Cells, tax_lines: Sequence[Cells]) -> Totals:
+def totals(evidence: Evidence, others: Cells) -> Totals:
     """`others` are the header's remaining amounts, such as shipping."""
     row_sums = selections(evidence)
     options = [[None, *candidates(evidence, n, Kind.AMOUNT)[:_MOST_CANDIDATES]] for n in NAMES]
     readings = [
         _weigh({n: c for n, c in zip(NAMES, chosen, strict=True) if c}, others, tax_lines, row_sums)
+        for tax_lines in taxes.readings(evidence)
         for chosen in product(*options)
     ]
     best = max(readings, key=lambda reading: reading.odds)
@@ -57,23 +62,24 @@ def totals(evidence: Evidence, others: Cells, tax_lines: Sequence[Cells]) -> Tot
         agreeing = weights[[reading.chosen.get(name) is candidate for reading in readings]]
         read = replace(candidate, clarity=1.0) if name in best.confirmed else candidate
         cells[name] = evidence.cell(read, float(agreeing.sum() / weights.sum()))
-    cells |= dict(_derived(cells, others, tax_lines))
-    return Totals(cells, best.chosen.get("total"), best.rows.amounts)
+    cells |= dict(_derived(cells, others, best.tax_lines))
+    return Totals(cells, best.chosen.get("total"), best.rows.amounts, best.tax_lines)
 
 
 def _weigh(
     chosen: Mapping[str, Candidate],
     others: Cells,
-    tax_lines: Sequence[Cells],
+    tax_lines: tuple[Cells, ...],
     row_sums: Mapping[Decimal, Selection],
 ) -> _Reading:
     odds = sum(chosen[name].odds if name in chosen else _ABSENT[name] for name in NAMES)
     net, tax, total = (chosen[name].number if name in chosen else None for name in NAMES)
     confirmed: set[str] = set()
-    taxes = column_sum(tax_lines, "amount")
+    odds -= _EACH_TAX_LINE * len(tax_lines)
+    taxed = column_sum(tax_lines, "amount")
     if tax is not None and len(tax_lines) > 0:
-        odds += _TAX_LINES_HOLD if sums.agree(tax, taxes, len(tax_lines)) else -_TAX_LINES_HOLD
-    tax = taxes if tax is None else tax
+        odds += _TAX_LINES_HOLD if sums.agree(tax, taxed, len(tax_lines)) else -_TAX_LINES_HOLD
+    tax = taxed if tax is None else tax
     if total is not None:
         if net is not None and sums.total_holds(net, tax, total, others):
             # With no tax the sum is only one figure read twice.
@@ -93,7 +99,7 @@ def _weigh(
     if gain and total in sums.totals_from_rows(sum(a.number for a in rows.amounts), tax, others):
         confirmed.add("total")
     # The rows vouch for a subtotal as readily as for the total, so they count only half here.
-    return _Reading(chosen, rows, odds + gain / 2, frozenset(confirmed))
+    return _Reading(chosen, rows, tax_lines, odds + gain / 2, frozenset(confirmed))
 
 
 def _derived(cells: Cells, others: Cells, tax_lines: Sequence[Cells]) -> Iterator[tuple[str, Cell]]:
