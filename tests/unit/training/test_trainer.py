@@ -13,7 +13,7 @@ from tiltgrid.training.trainer import OtherRunError, Trainer
 
 TINY = ModelConfig(encoder_layers=1, token_width=96, grid_widths=(8, 8, 8), hash_buckets=512)
 RECIPE = Recipe(
-    steps=6,
+    steps=12,
     learning_rate=0.05,
     seed=3,
     bert_share=0.8,
