@@ -237,3 +237,9 @@ def test_the_total_says_whether_two_tax_lines_alike_are_one(total, lines):
 def test_a_unit_stays_in_its_row():
     rows = ROWS.replace("      {p ", " {line_items.unit Stk}      {p ")
     assert [row["unit"].value for row in document(HEAD + rows + SUMS).line_items] == ["Stk", "Stk"]
+
+
+def test_a_name_that_may_run_on_is_safe_only_when_printed_again():
+    open_ended = BILL.replace("GmbH}", "GmbH} Filiale Nord")
+    assert codes(document(open_ended)) == ["seller_name_unsure"]
+    assert codes(document(open_ended + "Ihre {seller_name Nordlicht Papier GmbH}")) == []

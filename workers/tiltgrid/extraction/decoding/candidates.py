@@ -18,6 +18,7 @@ _HOPELESS = -7.0
 _MOST_PEAKS = 24
 _REPEAT = 0.5  # the part of its odds that a second printing of a value adds
 _SECOND_READING = 0.7  # what the less usual reading of `1.234` or `03/04/2026` loses
+_OPEN_ENDED = 0.9
 _CHECKSUM = 2.0
 _MOST_GAIN = 3.5  # so that the sums can still overrule how a split number is put together
 _ACCOUNT = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{6,}")
@@ -126,6 +127,9 @@ def _prose(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Can
     if value := prose.tidied(evidence.printed(block)):
         odds = prose.odds(evidence, name, block)
         clarity = _legibility(evidence, block) * certainty(evidence, name, block)
+        # Where a name ends is what the network most often gets wrong while sure of it.
+        if name.endswith("_name") and not prose.is_plainly_bounded(evidence, block):
+            clarity *= _OPEN_ENDED
         yield Candidate(value, block, odds, clarity)
 
 

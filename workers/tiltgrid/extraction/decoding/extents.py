@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tiltgrid.document.fields import HEADER_FIELDS, Kind
 from tiltgrid.extraction.decoding.evidence import Evidence, probability
 from tiltgrid.reading.tokens import Token
 
@@ -10,6 +11,8 @@ _AT_PHRASE_END = 2.0
 _AT_SEPARATOR = 1.0
 _INSIDE_WORD = -1.0
 _BETWEEN_LETTER_AND_DIGIT = -4.0
+_AT_START = 1.5
+_ACROSS_GAP = 3.0
 _GIVEN_UP = 12.0
 
 
@@ -23,17 +26,21 @@ def grown(evidence: Evidence, name: str, peak: int, floor: float | None = None) 
     scores, tokens = evidence.scores(name), evidence.tokens
     floor = floor_below(scores[peak]) if floor is None else floor
     line = evidence.between(evidence.lines[peak], evidence.lines[peak])
+    # Only names and addresses are taught where they start.
+    starts = evidence.scores("value_start") * (HEADER_FIELDS.get(name) is Kind.TEXT)
     ends = []
     for step in (-1, 1):
         gain, options = 0.0, {}
         for index in range(peak, line.stop if step > 0 else line.start - 1, step):
             if index != peak:
                 gain += min(float(scores[index]) - floor, 3)
-                gain -= _AT_PHRASE_END * (tokens[index].phrase != tokens[index - step].phrase)
+                if tokens[index].phrase != tokens[index - step].phrase:
+                    gain -= _ACROSS_GAP + _AT_START * (starts[max(index, index - step)] > 0)
             if gain < -_GIVEN_UP:
                 break
             beyond = tokens[index + step] if index + step in line else None
-            options[index] = gain + _edge(tokens[index], beyond)
+            begins = step < 0 and starts[index] > 0
+            options[index] = gain + _edge(tokens[index], beyond) + _AT_START * begins
         ends.append(max(options, key=options.__getitem__))
     return range(ends[0], ends[1] + 1)
 

@@ -9,6 +9,7 @@ from tiltgrid.extraction.decoding.evidence import Evidence
 from tiltgrid.extraction.decoding.extents import floor_below, grown
 
 _MOST_LINES = 8
+_ANOTHER_LINE = 1.0  # how far above the floor its scores must lie
 _REACH = 3  # lines; text beside a block puts its own lines between the block's
 _SEPARATORS = " ,;:|·•*-–—/=~_"
 
@@ -20,6 +21,16 @@ def tidied(text: str) -> str:
 def odds(evidence: Evidence, name: str, block: Sequence[int]) -> float:
     """A whole printing beats a fragment that is as sure."""
     return float(evidence.scores(name)[list(block)].mean() + 0.5 * np.log(len(block)))
+
+
+def is_plainly_bounded(evidence: Evidence, block: Sequence[int]) -> bool:
+    """Whether it lies in one phrase, and no word of that phrase runs on into it or out of it."""
+    tokens, first, last = evidence.tokens, block[0], block[-1]
+    phrase = tokens[first].phrase
+    beside = (tokens[i] for i in (first - 1, last + 1) if 0 <= i < len(tokens))
+    return tokens[last].phrase == phrase and not any(
+        token.phrase == phrase and token.text[-1].isalnum() for token in beside
+    )
 
 
 def block_around(evidence: Evidence, name: str, peak: int) -> list[int]:
@@ -57,5 +68,7 @@ def _next_run(evidence: Evidence, name: str, run: range, step: int, floor: float
             and abs(tokens[index].box.y0 - own.y0) < 4 * height
         ]
         if facing:
-            return grown(evidence, name, max(facing, key=lambda index: scores[index]), floor)
+            found = grown(evidence, name, max(facing, key=lambda index: scores[index]), floor)
+            if scores[found.start : found.stop].mean() > floor + _ANOTHER_LINE:
+                return found
     return None
