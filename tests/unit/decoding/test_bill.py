@@ -243,3 +243,7 @@ def test_a_name_that_may_run_on_is_safe_only_when_printed_again():
     open_ended = BILL.replace("GmbH}", "GmbH} Filiale Nord")
     assert codes(document(open_ended)) == ["seller_name_unsure"]
     assert codes(document(open_ended + "Ihre {seller_name Nordlicht Papier GmbH}")) == []
+
+
+def test_a_page_with_neither_date_nor_total_is_no_bill():
+    assert codes(document("Visit our {seller_name new showroom}", type="receipt")) == ["not_a_bill"]

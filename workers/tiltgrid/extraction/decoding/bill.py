@@ -41,6 +41,9 @@ def decode(pages: Sequence[ScoredPage]) -> Document:
     if currency := currency_of(evidence, sums.total, kind):
         fields["currency"] = currency
 
+    if fields.keys().isdisjoint({"total", "issue_date"}):
+        kind = "other"  # The network knows look-alikes of bills, but not every other text.
+
     document = Document(
         type=kind,
         pages=tuple(page.page.number for page in pages),
@@ -49,6 +52,8 @@ def decode(pages: Sequence[ScoredPage]) -> Document:
         line_items=rows.line_items(evidence, sums.row_amounts),
     )
     document = _in_positives(document)
+    if document.type == "other":
+        return document
     return replace(document, reasons=tuple(doubts(document, types, evidence)))
 
 
