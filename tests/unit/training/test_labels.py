@@ -18,6 +18,8 @@ def test_label_files_load_as_editors_save_them(tmp_path, saved):
         ("{oops", "not UTF-8 JSON"),
         ('{"fields": {}}', "neither a `file` nor a `text`"),
         ('{"file": "a.pdf", "fields": {"total": 1.0}}', "fields.total"),
+        ('{"file": "a.pdf", "fields": {"due_date": "1/2/2026"}}', "'1/2/2026'.*2026-03-14"),
+        ('{"file": "a.pdf", "line_items": [{"amount": "1,50"}]}', "'1,50'.*1234.50"),
         ('{"file": "a.pdf", "type": "bill"}', "type"),
     ],
 )

@@ -1,6 +1,8 @@
 """Label files: one JSON object a document, holding values and no boxes."""
 
 import json
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from typing_extensions import TypedDict
 
 from tiltgrid.document.errors import InputError
 from tiltgrid.document.extraction import DocumentType
+from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
 from tiltgrid.document.page import Box, Page
 from tiltgrid.reading.lines import group_lines, split_phrase
 
@@ -30,6 +33,12 @@ class _Shape(TypedDict, total=False):
 
 
 _SHAPE = TypeAdapter(_Shape)
+_NUMBER = (re.compile(r"-?\d*\.?\d+"), "1234.50")
+_FORMS = {
+    Kind.DATE: (re.compile(r"\d{4}-\d\d-\d\d"), "2026-03-14"),
+    Kind.AMOUNT: _NUMBER,
+    Kind.NUMBER: _NUMBER,
+}
 
 
 class LabelError(InputError):
@@ -80,11 +89,24 @@ def read_labels(path: Path) -> list[Labelled]:
             raise LabelError(f"{path}, line {number} has neither a `file` nor a `text`")
         if "text" in record and not record.keys() >= {"id", "size"}:
             raise LabelError(f"{path}, line {number} has a `text`, which needs `id` and `size`")
+        if fault := next(_misspelt(record), None):
+            raise LabelError(f"{path}, line {number}: {fault}")
         file = path.parent / record["file"] if "file" in record else None
         documents.append(Labelled({"fields": {}, **record}, file))
     if not documents:
         raise LabelError(f"{path} holds no documents")
     return documents
+
+
+def _misspelt(record: Mapping[str, Any]) -> Iterator[str]:
+    """A date or number in another form would never be found, and so teach nothing."""
+    rows = [(row, TABLES[table]) for table in TABLES for row in record.get(table, [])]
+    for values, kinds in [(record.get("fields", {}), HEADER_FIELDS), *rows]:
+        for name in values.keys() & kinds.keys():
+            form, example = _FORMS.get(kinds[name], (None, None))
+            for value in accepted(values[name]):
+                if form and not form.fullmatch(value):
+                    yield f"{name} is {value!r}, but must be written like {example}"
 
 
 def accepted(label: str | list[str] | None) -> list[str]:

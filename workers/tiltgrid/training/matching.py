@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -49,10 +49,7 @@ class Finder:
             self._phrases[token.phrase] = (left, token.box.x1)
 
     def numbers(self, label: str) -> list[range]:
-        try:
-            return self._numbers.get(abs(Decimal(label)), [])
-        except InvalidOperation:
-            return []
+        return self._numbers.get(abs(Decimal(label)), []) if label else []
 
     def dates(self, label: str) -> list[range]:
         return self._dates.get(label, [])

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -40,10 +40,7 @@ class _Judge:
 
     def _equal(self, name: str, kind: Kind, answer: str, value: str) -> bool:
         if kind in (Kind.AMOUNT, Kind.NUMBER):
-            try:
-                wanted, got = Decimal(answer), Decimal(value)
-            except InvalidOperation:
-                return False
+            wanted, got = Decimal(answer), Decimal(value)
             if self.negated and (kind is Kind.NUMBER or name == "unit_price"):
                 return abs(wanted) == abs(got)
             return wanted == (-got if self.negated else got)
