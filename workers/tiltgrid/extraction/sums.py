@@ -42,7 +42,7 @@ def due_holds(total: Decimal, due: Decimal, fields: Cells) -> bool:
     return any(agree(total + change, due) for change in changes)
 
 
-def totals_from_rows(rows: Decimal | int, tax: Decimal, fields: Cells) -> set[Decimal]:
+def totals_from_rows(rows: Decimal, tax: Decimal, fields: Cells) -> set[Decimal]:
     """What the total may be, as rows are priced with or without tax."""
     return {rows + extra + added for extra in _beside_rows(fields) for added in (tax, _ZERO)}
 

@@ -67,9 +67,9 @@ def _readings(
 
 def _number(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:
     scores = evidence.scores(name)
-    gains = np.clip(scores - floor_below(scores[peak]), -_MOST_GAIN, _MOST_GAIN)
+    floor = floor_below(scores[peak])
     options = {
-        span: float(gains[span.start : span.stop].sum())
+        span: sum(min(max(float(scores[i]) - floor, -_MOST_GAIN), _MOST_GAIN) for i in span)
         for span in spans.number_spans(evidence.tokens, peak)
     }
     for bare, gain in options.items():

@@ -26,8 +26,12 @@ def grown(evidence: Evidence, name: str, peak: int, floor: float | None = None) 
     scores, tokens = evidence.scores(name), evidence.tokens
     floor = floor_below(scores[peak]) if floor is None else floor
     line = evidence.between(evidence.lines[peak], evidence.lines[peak])
-    # Only names and addresses are taught where they start.
-    starts = evidence.scores("value_start") * (HEADER_FIELDS.get(name) is Kind.TEXT)
+
+    def start_bonus(index: int) -> float:
+        # Only names and addresses are taught where they start.
+        taught = HEADER_FIELDS.get(name) is Kind.TEXT
+        return _AT_START if taught and evidence.scores("value_start")[index] > 0 else 0.0
+
     ends = []
     for step in (-1, 1):
         gain, options = 0.0, {}
@@ -35,12 +39,11 @@ def grown(evidence: Evidence, name: str, peak: int, floor: float | None = None) 
             if index != peak:
                 gain += min(float(scores[index]) - floor, 3)
                 if tokens[index].phrase != tokens[index - step].phrase:
-                    gain -= _ACROSS_GAP + _AT_START * (starts[max(index, index - step)] > 0)
+                    gain -= _ACROSS_GAP + start_bonus(max(index, index - step))
             if gain < -_GIVEN_UP:
                 break
             beyond = tokens[index + step] if index + step in line else None
-            begins = step < 0 and starts[index] > 0
-            options[index] = gain + _edge(tokens[index], beyond) + _AT_START * begins
+            options[index] = gain + _edge(tokens[index], beyond) + start_bonus(index) * (step < 0)
         ends.append(max(options, key=options.__getitem__))
     return range(ends[0], ends[1] + 1)
 

@@ -96,8 +96,8 @@ def _weigh(
         option = row_sums.get(target)
         if option and option.amounts and option.odds + _ROWS_HOLD > gain:
             rows, gain = option, option.odds + _ROWS_HOLD
-    if gain and total in sums.totals_from_rows(sum(a.number for a in rows.amounts), tax, others):
-        confirmed.add("total")
+            if total in sums.totals_from_rows(target, tax, others):
+                confirmed.add("total")
     # The rows vouch for a subtotal as readily as for the total, so they count only half here.
     return _Reading(chosen, rows, tax_lines, odds + gain / 2, frozenset(confirmed))
 
