@@ -132,3 +132,9 @@ def test_threads_can_read_at_once():
 def test_an_accent_painted_apart_joins_its_letter():
     pieces = [(30, 200, "M"), (39.4, 200, "¨"), (38.3, 200, "uller")]
     assert page_of(pdf(lambda canvas: write(canvas, pieces))).text == "Müller"
+
+
+@pytest.mark.parametrize("font", ["Helvetica", "Times-Bold", "Courier"])
+def test_euro_signs_in_a_standard_font_do_not_shift_the_rest_of_the_line(font):
+    text = "Desk €1.00 €2.00 €3.00 €4.00 Total €1,190.00 €"
+    assert page_of(pdf(lambda canvas: write(canvas, [(30, 200, text)], font))).text == text

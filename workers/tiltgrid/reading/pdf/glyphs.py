@@ -113,6 +113,9 @@ class _Resources(PDFResourceManager):
         if isinstance(font, PDFTrueTypeFont) and is_embedded and "Encoding" not in spec:
             # Its codes are its own, but pdfminer would take them for ASCII.
             font.cid2unicode = {}
+        if "0" in font.widths:
+            # pdfminer's metrics of the standard fonts predate the euro, which is a digit wide.
+            font.widths = {"€": font.widths["0"], **font.widths}
         return font
 
 
