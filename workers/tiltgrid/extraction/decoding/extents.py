@@ -68,7 +68,7 @@ def certainty(evidence: Evidence, name: str, value: Sequence[int]) -> float:
         for own in value
         for index in (own - 1, own, own + 1)
         if 0 <= index < len(tokens)
-        and tokens[index].phrase == tokens[own].phrase
+        and tokens[index].line == tokens[own].line
         and any(map(str.isalnum, tokens[index].text))
     }
     by_word: dict[int, float] = {}
