@@ -28,15 +28,6 @@ def line_spans(tokens: Sequence[Token]) -> list[range]:
     return [range(end - n, end) for n, end in zip(lengths, accumulate(lengths), strict=True)]
 
 
-def line_around(tokens: Sequence[Token], index: int) -> range:
-    start, stop = index, index + 1
-    while start and tokens[start - 1].line == tokens[index].line:
-        start -= 1
-    while stop < len(tokens) and tokens[stop].line == tokens[index].line:
-        stop += 1
-    return range(start, stop)
-
-
 def number_spans(tokens: Sequence[Token], index: int) -> Iterator[range]:
     """Each way to read a number through a token: `1 234,50` may also be 1 and 234,50."""
     if not tokens[index].text[0].isdigit():
