@@ -1,6 +1,6 @@
 """Labelled values found, and CPU time, by tiltgrid's reader and by RapidOCR as it comes.
 
-    python ops/benchmark_reading.py LABELS.jsonl... [--stock-cache DIR] [--save-pages DIR]
+    python ops/benchmark_reading.py LABELS.jsonl... [--stock-cache DIR]
 
 Both read each file in turn in this process, on one thread, with their models loaded beforehand.
 RapidOCR gets each PDF page in colour at the size that tiltgrid draws it, and its boxes are put
@@ -11,9 +11,7 @@ import argparse
 import hashlib
 import io
 import json
-import pickle
 import time
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -33,8 +31,8 @@ from tiltgrid.reading.formats import Format, format_of
 from tiltgrid.reading.lines import group_lines, split_phrase
 from tiltgrid.reading.ocr import networks
 from tiltgrid.reading.pdf import viewer
-
-Record = dict[str, Any]
+from tiltgrid.training.labels import Record, accepted, read_labels
+from tiltgrid.training.scoring import letters_of
 
 
 @cache
@@ -84,16 +82,12 @@ def labelled(record: Record) -> Iterator[tuple[Kind, list[str]]]:
     for kinds, values in groups:
         for name, value in values.items():
             if value and kinds[name] is not Kind.CURRENCY:
-                yield kinds[name], value if isinstance(value, list) else [value]
-
-
-def squeezed(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+                yield kinds[name], accepted(value)
 
 
 def count_found(record: Record, text: str) -> int:
     """Numbers and dates by value; the rest letter for letter, but for case and punctuation."""
-    amounts, letters = mentions.amounts(text), squeezed(text)
+    amounts, letters = mentions.amounts(text), letters_of(text)
     days = {
         day.isoformat()
         for line in text.splitlines()
@@ -108,7 +102,7 @@ def count_found(record: Record, text: str) -> int:
             return value in days
         # Other columns come between the lines of an address or a description.
         pieces = value.split() if kind is Kind.TEXT else [value]
-        return all(squeezed(piece) in letters for piece in pieces)
+        return all(letters_of(piece) in letters for piece in pieces)
 
     return sum(any(is_found(kind, form) for form in forms) for kind, forms in labelled(record))
 
@@ -122,8 +116,6 @@ def compare(record: Record, data: bytes, options: argparse.Namespace) -> tuple[b
     start = time.process_time()
     (part,) = read(data, xml=False)
     seconds = time.process_time() - start
-    if options.save_pages:
-        keep(options.save_pages / f"{digest}.pickle", pickle.dumps(part.pages))
     return stock["scanned"], {
         "files": 1,
         "pages": len(part.pages),
@@ -146,18 +138,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("labels", nargs="+", type=Path)
     parser.add_argument("--stock-cache", type=Path, help="keep and reuse RapidOCR's text and time")
-    parser.add_argument("--save-pages", type=Path, help="pickle each file's pages, by its SHA-256")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     networks.detector(), networks.quick_recogniser(), networks.exact_recogniser()
 
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for labels in options.labels:
-        for line in labels.read_bytes().splitlines():
-            record = json.loads(line)
-            scanned, counts = compare(
-                record, (labels.parent / record["file"]).read_bytes(), options
-            )
+        for document in read_labels(labels):
+            scanned, counts = compare(document.record, document.data(), options)
             kind = "scanned" if scanned else "digital"
             for name in (f"{labels.parent.name}, {kind}", f"together, {kind}", "together, all"):
                 totals[name].update(counts)

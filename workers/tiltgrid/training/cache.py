@@ -15,6 +15,7 @@ from tiltgrid.document.page import Page
 from tiltgrid.models.bertgrid.stages import EncoderStage
 from tiltgrid.models.bertgrid.tensors import PageInput
 from tiltgrid.models.weights import BASE_REVISION, ModelConfig
+from tiltgrid.reading.files import read
 from tiltgrid.training.labels import Labelled
 
 T = TypeVar("T")
@@ -28,8 +29,6 @@ class Cache:
     def pages(self, document: Labelled, *, given_text: bool) -> tuple[Page, ...]:
         if page := document.given_page(preferred=given_text):
             return (page,)
-        from tiltgrid.reading.files import read
-
         data = document.data()
         return self._kept(
             "pages", data, lambda: tuple(p for part in read(data, xml=False) for p in part.pages)

@@ -46,7 +46,7 @@ class _Judge:
             return wanted == (-got if self.negated else got)
         if kind is Kind.ID:
             return "".join(answer.casefold().split()) == "".join(value.casefold().split())
-        answer, value = _letters(answer), _letters(value)
+        answer, value = letters_of(answer), letters_of(value)
         if kind is Kind.TEXT and not self.exact:
             return SequenceMatcher(None, answer, value, autojunk=False).ratio() >= _SIMILAR
         return answer == value
@@ -143,7 +143,7 @@ def _right_cells(label: Record, row: Cells, kinds: Mapping[str, Kind], judge: _J
     return sum(judge.agrees(n, kinds.get(n, Kind.TEXT), label[n], values.get(n)) for n in label)
 
 
-def _letters(text: str) -> str:
+def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 

@@ -59,6 +59,9 @@ class Evidence:
         """The tokens of those lines and of the lines between them."""
         return range(*np.searchsorted(self.lines, [first_line, last_line + 1]))
 
+    def line_of(self, candidate: Candidate) -> int:
+        return self.tokens[candidate.tokens[0]].line
+
     def printed(self, indices: Sequence[int]) -> str:
         return join(self.tokens[index] for index in indices)
 

@@ -74,7 +74,7 @@ def line_items(evidence: Evidence, amounts: Sequence[Candidate]) -> tuple[dict[s
     if not amounts:
         return ()
     amounts = sorted(amounts, key=lambda amount: amount.tokens[0])
-    lines = [int(evidence.lines[amount.tokens[0]]) for amount in amounts]
+    lines = [evidence.line_of(amount) for amount in amounts]
     inner = [_boundary(evidence, upper, lower) for upper, lower in pairwise(amounts)]
     edges = [lines[0] - _REACH, *inner, lines[-1] + _REACH + 1]
     return tuple(
@@ -85,7 +85,7 @@ def line_items(evidence: Evidence, amounts: Sequence[Candidate]) -> tuple[dict[s
 
 def _boundary(evidence: Evidence, upper: Candidate, lower: Candidate) -> int:
     """The first line of the lower row."""
-    above, below = (int(evidence.lines[amount.tokens[0]]) for amount in (upper, lower))
+    above, below = (evidence.line_of(amount) for amount in (upper, lower))
     top = below - evidence.scores("row_top")[lower.tokens[0]]
 
     between = range(max(above + 1, below - _REACH), below)
@@ -117,7 +117,7 @@ def _row(evidence: Evidence, amount: Candidate, area: range) -> dict[str, Cell]:
     chosen = {"amount": amount} | _factors(evidence, amount, free)
     taken = {index for candidate in chosen.values() for index in candidate.tokens}
     free = [index for index in free if index not in taken]
-    if description := _description(evidence, free, int(evidence.lines[amount.tokens[0]])):
+    if description := _description(evidence, free, evidence.line_of(amount)):
         chosen["description"] = description
         free = [index for index in free if index not in description.tokens]
     for name in LINE_CELLS.keys() - _MAIN:

@@ -58,7 +58,7 @@ def _printed(evidence: Evidence, cell: str) -> list[Candidate]:
 
 
 def _apart(evidence: Evidence, a: Candidate, b: Candidate) -> int:
-    return abs(int(evidence.lines[a.tokens[0]] - evidence.lines[b.tokens[0]]))
+    return abs(evidence.line_of(a) - evidence.line_of(b))
 
 
 def _near(evidence: Evidence, found: list[Candidate], rate: Candidate) -> list[Candidate | None]:
