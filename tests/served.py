@@ -122,6 +122,14 @@ class Served:
     def family(self):
         return psutil.Process(self.popen.pid).children(recursive=True)
 
+    def from_each_process(self, ask):
+        """All that `ask` lists for the stack's processes. Postgres's come and go meanwhile."""
+        found = []
+        for process in self.family():
+            with suppress(psutil.NoSuchProcess):
+                found += ask(process)
+        return found
+
     def process(self, name):
         return psutil.Process(self._pid(name))
 

@@ -21,8 +21,7 @@ from tiltgrid.models.triton import TritonScorer
 def test_every_server_listens_on_loopback_only(stack):
     addresses = [
         ipaddress.ip_address(connection.laddr.ip.removeprefix("::ffff:"))
-        for process in stack.family()
-        for connection in process.net_connections()
+        for connection in stack.from_each_process(psutil.Process.net_connections)
         if connection.status == "LISTEN"
     ]
     assert len(addresses) >= len(stack.state.ports)
@@ -38,7 +37,7 @@ def test_secrets_and_content_stay_out_of_logs_and_command_lines(stack):
     state = stack.state
     seen = stack.output.replace(f"Admin API key: {state.api_key}", "")
     seen += "".join(file.read_text() for file in (stack.home / "logs").iterdir())
-    seen += "".join(" ".join(process.cmdline()) for process in stack.family())
+    seen += " ".join(stack.from_each_process(psutil.Process.cmdline))
     secrets = (state.api_key, state.postgres_password, state.redis_password, state.minio_password)
     assert [s for s in (*secrets, "48151623", "Quillfeather", "payroll") if s in seen] == []
     for name in ("", "stack.json", "client.json", "redis.conf"):
