@@ -6,8 +6,9 @@ from redis import Redis
 
 from tiltgrid.document.errors import InputError, TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
-from tiltgrid.jobs import leases, lookup, results, sweeper
+from tiltgrid.jobs import leases, lookup, sweeper
 from tiltgrid.jobs.broker import QUEUE
+from tiltgrid.payables import revisions
 
 EXPIRED, LONG = -1, 3600
 
@@ -47,7 +48,7 @@ def test_a_worker_that_lost_its_lease_writes_nothing(accept, do, queue):
     assert do(leases.succeed, late, [Document(type="receipt")]) is None
     assert do(leases.fail, late, InputError()) is None
     assert do(leases.succeed, current, [Document(type="invoice")]) == "succeeded"
-    assert [document.type for document in do(results.load, job_id)] == ["invoice"]
+    assert [document.type for document in do(revisions.load, job_id)] == ["invoice"]
 
 
 def test_a_renewed_lease_is_left_alone(accept, do, queue):

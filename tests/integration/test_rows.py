@@ -11,7 +11,7 @@ from sqlmodel import SQLModel
 from tiltgrid.document.extraction import Cell, Document, Reason
 from tiltgrid.document.fields import HEADER_FIELDS, LINE_CELLS, TAX_CELLS
 from tiltgrid.document.page import Box
-from tiltgrid.jobs import results
+from tiltgrid.payables import revisions
 
 AWKWARD = [
     *("", "a\0b", "\uffff0000", "\ud800", "'); DROP TABLE fields; --", "\\u0000 \\ 😀"),
@@ -27,9 +27,9 @@ def cell(value):
 def stored(queue, job_id, *documents):
     with queue.database.transaction() as session:
         for position, document in documents:
-            results.save(session, job_id, position, document)
+            revisions.save(session, job_id, position, document)
     with queue.database.transaction() as session:
-        return results.load(session, job_id)
+        return revisions.load(session, job_id)
 
 
 def test_every_value_comes_back_exactly_and_in_order(queue, accept):

@@ -7,7 +7,7 @@ from threading import Thread
 import uvicorn
 from fastapi import FastAPI
 
-from tiltgrid.api import health, jobs, problems
+from tiltgrid.api import books, health, jobs, problems
 from tiltgrid.api.context import Context
 from tiltgrid.jobs import sweeper
 from tiltgrid.jobs.backends import Backends
@@ -25,6 +25,7 @@ app = FastAPI(
     redoc_url=None,
 )
 app.include_router(jobs.router)
+app.include_router(books.router)
 app.include_router(health.router)
 
 

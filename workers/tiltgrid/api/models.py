@@ -41,6 +41,7 @@ class JobList(BaseModel):
 
 
 _DOCUMENT_KEYS: dict[str, Any] = {field.name: (field.type, ...) for field in fields(Document)}
+del _DOCUMENT_KEYS["read_pages"]
 _DOCUMENT_KEYS["decision"] = (Literal["approved", "review"], ...)
 _Document = create_model("Document", **_DOCUMENT_KEYS)
 

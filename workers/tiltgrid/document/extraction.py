@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 from uuid import UUID, uuid4
 
-from tiltgrid.document.page import Box
+from tiltgrid.document.page import Box, Page
 
-Origin = Literal["bertgrid", "xml", "barcode", "derived"]
+Origin = Literal["bertgrid", "xml", "barcode", "derived", "memory", "human"]
 DocumentType = Literal["invoice", "credit_note", "receipt", "other"]
 
 
@@ -48,6 +48,8 @@ class Document:
     fields: Cells = field(default_factory=dict)
     tax_lines: tuple[Cells, ...] = ()
     line_items: tuple[Cells, ...] = ()
+    # The words that the values were chosen from. They are kept for review, and not published.
+    read_pages: tuple[Page, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def decision(self) -> Literal["approved", "review"]:

@@ -61,7 +61,7 @@ def _scored(pages: Sequence[Page], scorer: Scorer) -> Iterator[ScoredPage]:
 
 def _decided(document: Document, part: Part) -> Document:
     codes = [code for code in part.payment_codes if code.page in document.pages]
-    pages = [page for page in part.pages if page.number in document.pages]
+    pages = tuple(page for page in part.pages if page.number in document.pages)
     document = with_payment_codes(document, codes, pages)
     reasons = (*_faults(part), *document.reasons)
-    return checked(replace(document, attachment=part.attachment, reasons=reasons))
+    return checked(replace(document, attachment=part.attachment, reasons=reasons, read_pages=pages))

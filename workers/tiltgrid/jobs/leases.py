@@ -12,8 +12,8 @@ from sqlmodel import col
 
 from tiltgrid.document.errors import InputError, TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
-from tiltgrid.jobs import results
 from tiltgrid.jobs.tables import Job
+from tiltgrid.payables import ledger
 
 MAX_ATTEMPTS = 3
 RETRY_DELAY = timedelta(seconds=2)
@@ -55,8 +55,7 @@ def succeed(session: Session, lease: Lease, documents: Iterable[Document]) -> st
     """Returns the job's new status, or None if the lease is lost and nothing was written."""
     status = _end(session, lease, "succeeded", None, finished_at=func.now())
     if status:
-        for position, document in enumerate(documents):
-            results.save(session, lease.job_id, position, document)
+        ledger.record(session, lease.job_id, documents)
     return status
 
 

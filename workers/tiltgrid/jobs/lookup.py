@@ -7,9 +7,9 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from tiltgrid.document import result
-from tiltgrid.jobs import results
 from tiltgrid.jobs.errors import NotFinishedError, UnknownJobError
 from tiltgrid.jobs.tables import Job, Status
+from tiltgrid.payables import revisions
 
 
 def job(session: Session, job_id: UUID) -> Job:
@@ -26,7 +26,7 @@ def newest(session: Session, limit: int) -> list[Job]:
 def outcome(session: Session, job_id: UUID) -> result.Result:
     found = job(session, job_id)
     if found.status == "succeeded":
-        return result.succeeded(found.source, results.load(session, job_id))
+        return result.succeeded(found.source, revisions.load(session, job_id))
     if found.status == "failed":
         return result.failed(found.source, str(found.error_code), str(found.error_message))
     raise NotFinishedError(f"The job is {found.status}")

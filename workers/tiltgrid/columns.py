@@ -1,11 +1,18 @@
 """Column types."""
 
 import re
+from typing import Any
 
-from sqlalchemy import Dialect, Text, TypeDecorator
+from sqlalchemy import Dialect, Text, TypeDecorator, func
+from sqlmodel import Field
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff\uffff]")
 _ESCAPED = re.compile("\uffff([0-9a-f]{4})")
+
+
+def now() -> Any:
+    """A time that the database fills in."""
+    return Field(default=None, sa_column_kwargs={"server_default": func.now()})
 
 
 class AnyText(TypeDecorator[str]):

@@ -16,7 +16,14 @@ from sqlmodel import col
 from tiltgrid.document.extraction import Cell, Cells, Document, Reason
 from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
 from tiltgrid.document.page import Box
-from tiltgrid.jobs.tables import DocumentRow, FieldRow, LineItemRow, PartRow, TableRow, TaxLineRow
+from tiltgrid.payables.revision_tables import (
+    DocumentRow,
+    FieldRow,
+    LineItemRow,
+    PartRow,
+    TableRow,
+    TaxLineRow,
+)
 
 Part = TypeVar("Part", bound=PartRow)
 

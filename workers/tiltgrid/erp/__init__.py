@@ -1,0 +1,1 @@
+"""The ways that approved bills reach an ERP."""

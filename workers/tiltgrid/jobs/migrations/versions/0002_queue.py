@@ -1,0 +1,8 @@
+"""Lanes, batches, history and scopes."""
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    pass
