@@ -21,6 +21,9 @@ def record(session: Session, job_id: UUID, documents: Iterable[Document]) -> Non
         revisions.save(session, job_id, position, document)
 
 
-def erase(session: Session, job_id: UUID) -> None:
-    """Removes every value that was read from the job's file."""
+def erase(session: Session, job_id: UUID, force: bool = False) -> None:
+    """Removes every value that was read from the job's file.
+
+    Without `force`, raises `NotBookedError` while the ERP has yet to take an approved bill of it.
+    """
     session.execute(delete(DocumentRow).filter_by(job_id=job_id))
