@@ -47,7 +47,7 @@ def queue(apart):
 def accept(queue, apart):
     """Makes a job in `queue` and returns its id."""
     with queue.database.transaction() as session:
-        keys.add(session, "test", "key")
-        sender = Sender(keys.find(session, "key"))
+        keys.add(session, "test", "key", ["admin"])
+        sender = Sender(keys.find(session, "key").id)
     intake = Intake(queue, Settings(**apart))
     return lambda: intake.upload(sender, "bill.pdf", io.BytesIO(b"bill")).id

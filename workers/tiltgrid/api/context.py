@@ -1,8 +1,8 @@
 """What routes are given: the settings, the servers and the caller."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Annotated
-from uuid import UUID
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -10,6 +10,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from tiltgrid.document.errors import TiltgridError
 from tiltgrid.jobs import keys
 from tiltgrid.jobs.backends import Backends
+from tiltgrid.jobs.keys import Caller as Caller
+from tiltgrid.jobs.scopes import Scope
 from tiltgrid.models.triton import TritonScorer
 from tiltgrid.settings import Settings
 
@@ -34,10 +36,20 @@ Given = Annotated[Context, Depends(_context)]
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def api_key_id(context: Given, bearer: _Bearer) -> UUID:
+def identified(context: Given, bearer: _Bearer) -> Caller:
     if bearer is None:
         raise UnauthorizedError("Send an API key as `Authorization: Bearer KEY`")
     with context.backends.database.transaction() as session:
         if found := keys.find(session, bearer.credentials):
             return found
     raise UnauthorizedError("The API key is not valid")
+
+
+def allowed(*scopes: Scope) -> Callable[[Caller], Awaitable[Caller]]:
+    """For `Depends`: the caller, whose key must have one of `scopes`, or `admin`."""
+
+    async def check(caller: Annotated[Caller, Depends(identified)]) -> Caller:
+        caller.require(*scopes)
+        return caller
+
+    return check

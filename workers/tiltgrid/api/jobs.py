@@ -6,26 +6,28 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Header, Query, Response
 
 from tiltgrid.api import bodies, problems
-from tiltgrid.api.context import Given, api_key_id
+from tiltgrid.api.context import Caller, Given, allowed
 from tiltgrid.api.models import JobList, JobStatus, Result
 from tiltgrid.jobs import lookup
 from tiltgrid.jobs.intake import Intake, Sender
 
 router = APIRouter(
-    prefix="/v1/jobs", dependencies=[Depends(api_key_id)], responses=problems.RESPONSES
+    prefix="/v1/jobs",
+    dependencies=[Depends(allowed("ingest", "read"))],
+    responses=problems.RESPONSES,
 )
 
 
 @router.post("", status_code=202, openapi_extra=bodies.OPENAPI)
 def submit_job(
     context: Given,
-    caller: Annotated[UUID, Depends(api_key_id)],
+    caller: Annotated[Caller, Depends(allowed("ingest"))],
     body: Annotated[bodies.Upload | bodies.ObjectReference, Depends(bodies.submitted)],
     response: Response,
     idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
 ) -> JobStatus:
     """Queue a file. The same request with the same Idempotency-Key gives the same job."""
-    intake, sender = Intake(context.backends, context.settings), Sender(caller, idempotency_key)
+    intake, sender = Intake(context.backends, context.settings), Sender(caller.id, idempotency_key)
     if isinstance(body, bodies.Upload):
         job = intake.upload(sender, body.source, body.file)
     else:

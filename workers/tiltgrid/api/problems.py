@@ -1,4 +1,4 @@
-"""Errors as RFC 9457 problems. An error that is not listed here reveals nothing."""
+"""Errors as RFC 9457 problems. One that has no base class listed here reveals nothing."""
 
 import json
 from collections.abc import Mapping
@@ -11,18 +11,26 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from tiltgrid.api.context import UnauthorizedError
-from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.document.errors import (
+    ConflictError,
+    ForbiddenError,
+    InputError,
+    InvalidError,
+    NotFoundError,
+    TiltgridError,
+    UnavailableError,
+)
 from tiltgrid.jobs import errors
 from tiltgrid.reading.errors import FileTooLargeError
 
 _STATUSES: dict[type[TiltgridError], tuple[int, dict[str, str]]] = {
     UnauthorizedError: (401, {"WWW-Authenticate": "Bearer"}),
-    errors.BucketNotAllowedError: (403, {}),
-    errors.UnknownJobError: (404, {}),
-    errors.KeyReusedError: (409, {}),
-    errors.NotFinishedError: (409, {}),
+    ForbiddenError: (403, {}),
+    NotFoundError: (404, {}),
+    ConflictError: (409, {}),
     FileTooLargeError: (413, {}),
-    errors.UnreadableObjectError: (422, {}),
+    InvalidError: (422, {}),
+    InputError: (422, {}),
     UnavailableError: (503, {"Retry-After": "2"}),
 }
 

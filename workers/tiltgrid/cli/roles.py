@@ -40,9 +40,9 @@ def migrate() -> None:
         backends.database.migrate()
         backends.store.create_buckets([settings.bucket])
         with backends.database.transaction() as session:
-            if not keys.exist(session):
+            if not any("admin" in key.scopes for key in keys.valid(session)):
                 key = keys.generate()
-                keys.add(session, "admin", key)
+                keys.add(session, "admin", key, ["admin"])
                 # Before the commit, so that no key exists that nobody has seen.
                 print(f"Admin API key: {key}", flush=True)
 

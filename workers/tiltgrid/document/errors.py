@@ -17,3 +17,27 @@ class UnavailableError(TiltgridError):
     """A server or download is away; the same work can succeed later."""
 
     code = "unavailable"
+
+
+class NotFoundError(TiltgridError):
+    """What a request names does not exist."""
+
+    code = "not_found"
+
+
+class ConflictError(TiltgridError):
+    """The request is sound, but the present state forbids it."""
+
+    code = "conflict"
+
+
+class InvalidError(TiltgridError):
+    """The request holds a value that cannot be used."""
+
+    code = "invalid_request"
+
+
+class ForbiddenError(TiltgridError):
+    """The caller may not do this."""
+
+    code = "forbidden"

@@ -1,25 +1,25 @@
 """Why a job cannot be made, found or read."""
 
-from tiltgrid.document.errors import TiltgridError
+from tiltgrid.document.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
 
 
-class KeyReusedError(TiltgridError):
+class KeyReusedError(ConflictError):
     code = "idempotency_key_reused"
 
 
-class BucketNotAllowedError(TiltgridError):
+class BucketNotAllowedError(ForbiddenError):
     code = "bucket_not_allowed"
 
 
-class UnreadableObjectError(TiltgridError):
+class UnreadableObjectError(InvalidError):
     """The object that a request names does not exist, or is closed to the service."""
 
     code = "object_unreadable"
 
 
-class UnknownJobError(TiltgridError):
+class UnknownJobError(NotFoundError):
     code = "unknown_job"
 
 
-class NotFinishedError(TiltgridError):
+class NotFinishedError(ConflictError):
     code = "not_finished"

@@ -5,6 +5,7 @@ from typing import Literal
 from uuid import UUID, uuid4
 
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
     CheckConstraint,
     ColumnElement,
@@ -27,7 +28,9 @@ class ApiKey(SQLModel, table=True):
     id: UUID = Field(default_factory=uuid4, primary_key=True)
     name: str = Field(sa_type=Text)
     digest: bytes = Field(unique=True)
+    scopes: list[str] = Field(sa_type=ARRAY(Text))
     created_at: dt.datetime = now()
+    revoked_at: dt.datetime | None
 
 
 class Job(SQLModel, table=True):

@@ -113,7 +113,7 @@ def _prepare(supervisor: Supervisor, given: Settings, settings: Settings, api_ke
     with closing(Backends.of(settings)) as backends:
         supervisor.wait_until(backends.database.migrate, patience(given.database_url))
         with backends.database.transaction() as session:
-            keys.add(session, "admin", api_key)
+            keys.add(session, "admin", api_key, ["admin"])
         buckets = [settings.bucket, *(() if given.s3_url else settings.source_buckets)]
         supervisor.wait_until(
             lambda: backends.store.create_buckets(buckets), patience(given.s3_url)
