@@ -8,6 +8,7 @@ from tests.sketches import page_of
 from tiltgrid.extraction.inputs import page_input
 from tiltgrid.models.bertgrid import batching, encoder, stages
 from tiltgrid.models.bertgrid.grid import Painter
+from tiltgrid.models.bertgrid.network import Network, Tokens
 from tiltgrid.models.weights import ModelConfig, WeightsError
 from tiltgrid.reading.tokens import tokenise
 
@@ -50,6 +51,35 @@ def test_a_page_scores_the_same_alone_and_padded_as_on_a_gpu(bert, monkeypatch):
     for one, padded in zip(alone, scores(), strict=True):
         for name in one:
             np.testing.assert_allclose(padded[name], one[name], atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("input", "read"),
+    [
+        ("chargrid", {"trigram", "word"}),
+        ("wordgrid", {"word"}),
+        ("c+wordgrid", {"trigram", "word"}),
+        ("bertgrid", {"vector"}),
+        ("c+bertgrid", {"trigram", "word", "vector"}),
+    ],
+)
+def test_each_input_reads_its_own_branches(input, read):
+    torch.manual_seed(0)
+    network = Network(ModelConfig(input=input, hash_buckets=512))
+    for tensor in network.state_dict().values():
+        tensor.normal_(std=0.1)
+    page = arrays("Total 3.50")
+    plain = stages.network_input(page | {"vectors": stages.blank_vectors(page)}, network.config)
+    changed = {
+        "word": plain._replace(spellings=plain.spellings.index_fill(1, torch.tensor(1), 7)),
+        "trigram": plain._replace(spellings=plain.spellings.index_fill(1, torch.tensor(2), 7)),
+        "vector": plain._replace(vectors=plain.vectors + 1),
+    }
+
+    def scores(tokens):
+        return network(Tokens.padded([tokens], torch.device("cpu")))[0]
+
+    assert {name for name in changed if not scores(changed[name]).equal(scores(plain))} == read
 
 
 def test_a_vector_is_painted_inside_its_box_and_nowhere_else():

@@ -7,9 +7,10 @@ import torch
 from tiltgrid.models.bertgrid.network import Network
 from tiltgrid.models.weights import ModelConfig
 from tiltgrid.training.cache import Cache
+from tiltgrid.training.checkpoint import OtherRunError
 from tiltgrid.training.mixture import Mixture
 from tiltgrid.training.recipe import Recipe
-from tiltgrid.training.trainer import OtherRunError, Trainer
+from tiltgrid.training.trainer import Trainer
 
 TINY = ModelConfig(encoder_layers=1, token_width=96, grid_widths=(8, 8, 8), hash_buckets=512)
 RECIPE = Recipe(
@@ -22,13 +23,16 @@ RECIPE = Recipe(
     labels=(),
     given_text=False,
     start=None,
+    input="c+bertgrid",
+    adapters=None,
     name="tiny",
 )
 
 
 @pytest.fixture
 def trainer(tmp_path):
-    cache = Cache(tmp_path / "cache", TINY)
+    TINY.save(tmp_path)
+    cache = Cache(tmp_path / "cache", tmp_path)
 
     def make(folder, recipe=RECIPE):
         (tmp_path / folder).mkdir(exist_ok=True)

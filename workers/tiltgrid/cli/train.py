@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from tiltgrid.models.weights import Input
+
 
 def train(
     out: Annotated[Path, Option(file_okay=False, help="Folder for the weights and checkpoint.")],
@@ -19,6 +21,10 @@ def train(
     seed: Annotated[int, Option(min=0)] = 0,
     start: Annotated[
         Path | None, Option(exists=True, file_okay=False, help="Weights to start from.")
+    ] = None,
+    input: Annotated[Input, Option(help="What the grid is painted with.")] = "c+bertgrid",
+    adapters: Annotated[
+        Path | None, Option(exists=True, file_okay=False, help="A folder that `pretrain` wrote.")
     ] = None,
     name: Annotated[str, Option(help="The model's name in results.")] = "bertgrid-custom",
     given_text: Annotated[bool, Option(help="Use a record's `text` in place of OCR.")] = False,
@@ -42,6 +48,8 @@ def train(
         labels=tuple(str(path.resolve()) for path in labels or ()),
         given_text=given_text,
         start=str(start.resolve()) if start else None,
+        input=input,
+        adapters=str(adapters.resolve()) if adapters else None,
         name=name,
     )
     run.train(recipe, out, cache or out / "cache", Console(stderr=True))

@@ -4,16 +4,21 @@ import json
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal, get_args
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 
 SHIPPED = Path(__file__).parent / "shipped"
 NETWORK_FILE = "grid.safetensors"
 CONFIG_FILE = "config.json"
+ADAPTERS = "adapters"
+ADAPTER_FILE = "adapter_model.safetensors"
 
 BASE_MODEL = "microsoft/layoutlm-base-uncased"
 BASE_REVISION = "30e3cdd39c11f09757b0fcf7598533d05052acef"
 _BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+Input = Literal["chargrid", "wordgrid", "c+wordgrid", "bertgrid", "c+bertgrid"]
 
 
 class WeightsError(TiltgridError):
@@ -23,11 +28,28 @@ class WeightsError(TiltgridError):
 @dataclass(frozen=True, kw_only=True)
 class ModelConfig:
     name: str = "bertgrid-1"
+    input: Input = "c+bertgrid"
     encoder_layers: int = 4
     token_width: int = 128
     grid_widths: tuple[int, int, int] = (64, 128, 160)
     grid_columns: int = 32
     hash_buckets: int = 32768
+
+    def __post_init__(self) -> None:
+        if self.input not in get_args(Input):
+            raise ValueError(f"the input {self.input!r} is not known")
+
+    @property
+    def reads_characters(self) -> bool:
+        return self.input.startswith("c")
+
+    @property
+    def reads_words(self) -> bool:
+        return self.input.endswith("wordgrid")
+
+    @property
+    def reads_bert(self) -> bool:
+        return self.input.endswith("bertgrid")
 
     @staticmethod
     def load(weights: Path) -> "ModelConfig":
@@ -38,6 +60,10 @@ class ModelConfig:
 
     def save(self, weights: Path) -> None:
         (weights / CONFIG_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
+
+
+def adapters_in(weights: Path) -> Path | None:
+    return weights / ADAPTERS if (weights / ADAPTERS).is_dir() else None
 
 
 def base_model_folder() -> Path:

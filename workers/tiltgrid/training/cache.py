@@ -14,36 +14,49 @@ from numpy.typing import NDArray
 from tiltgrid.document.page import Page
 from tiltgrid.models.bertgrid.stages import EncoderStage
 from tiltgrid.models.bertgrid.tensors import PageInput
-from tiltgrid.models.weights import BASE_REVISION, ModelConfig
+from tiltgrid.models.weights import ADAPTER_FILE, BASE_REVISION, ModelConfig, adapters_in
 from tiltgrid.reading.files import read
+from tiltgrid.settings import Settings
 from tiltgrid.training.labels import Labelled
 
 T = TypeVar("T")
 
 
 class Cache:
-    def __init__(self, folder: Path, config: ModelConfig) -> None:
+    def __init__(self, folder: Path, weights: Path) -> None:
+        """`weights` says which encoder gives the vectors. It is not read until one is asked for."""
         self._folder = folder
-        self._config = config
+        self._weights = weights
 
     def pages(self, document: Labelled, *, given_text: bool) -> tuple[Page, ...]:
         if page := document.given_page(preferred=given_text):
             return (page,)
-        data = document.data()
-        return self._kept(
-            "pages", data, lambda: tuple(p for part in read(data, xml=False) for p in part.pages)
-        )
+        return self.read(document.data())
+
+    def read(self, data: bytes) -> tuple[Page, ...]:
+        def pages() -> tuple[Page, ...]:
+            parts = read(data, Settings.load().limits, xml=False)
+            return tuple(page for part in parts for page in part.pages)
+
+        return self._kept("pages", data, pages)
 
     def vectors(self, page: PageInput) -> NDArray[np.float32]:
         return self._kept(
-            f"vectors-{BASE_REVISION[:8]}-{self._config.encoder_layers}",
+            self._encoder_name,
             page.text.tobytes() + page.boxes.tobytes(),
             lambda: self._encoder([vars(page)])[0]["vectors"].astype(np.float16),
         ).astype(np.float32)
 
     @cached_property
+    def _encoder_name(self) -> str:
+        name = f"vectors-{BASE_REVISION[:8]}-{ModelConfig.load(self._weights).encoder_layers}"
+        if adapters := adapters_in(self._weights):
+            name += "-" + sha256((adapters / ADAPTER_FILE).read_bytes()).hexdigest()[:8]
+        return name
+
+    @cached_property
     def _encoder(self) -> EncoderStage:
-        return EncoderStage(self._config)
+        return EncoderStage(self._weights)
 
     def _kept(self, kind: str, key: bytes, make: Callable[[], T]) -> T:
         path = self._folder / kind / f"{sha256(key).hexdigest()}.pickle"

@@ -1,6 +1,6 @@
 """Which pages each training step sees: the same for the same seed, whenever it is run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -33,6 +33,11 @@ class Mixture:
     def batches(self, step: int) -> list[list[Drawn]]:
         draw, turn = divmod(step, _STEPS_DRAWN_TOGETHER)
         return self._drawn(draw)[turn::_STEPS_DRAWN_TOGETHER]
+
+    def fixed_pages(self) -> Iterator[Example]:
+        """The pages that come again and again: the labelled ones and those to be encoded."""
+        yield from (page for sellers in self._labelled for pages in sellers for page in pages)
+        yield from (page for number in range(self._recipe.encoded) for page in self._kept(number))
 
     def _draw(self, number: int) -> list[list[Drawn]]:
         """Pages of like size share a batch, which saves padding."""

@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass
 
+from tiltgrid.models.weights import Input
+
 PAGES_A_STEP = 12
 _WARM_UP = 40
+
+
+def rate_share(step: int, steps: int) -> float:
+    """Up, level, then down to nothing over the last 60% of the run."""
+    return min((step + 1) / _WARM_UP, 1, (1 - step / steps) / 0.6)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +24,8 @@ class Recipe:
     labels: tuple[str, ...]
     given_text: bool
     start: str | None  # weights to start from
+    input: Input
+    adapters: str | None
     steps: int
     learning_rate: float
     seed: int
@@ -25,5 +34,4 @@ class Recipe:
     encoded: int
 
     def rate_at(self, step: int) -> float:
-        """Up, level, then down to nothing over the last 60% of the run."""
-        return self.learning_rate * min((step + 1) / _WARM_UP, 1, (1 - step / self.steps) / 0.6)
+        return self.learning_rate * rate_share(step, self.steps)

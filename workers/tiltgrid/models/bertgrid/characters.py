@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 SLOTS = 20
+WORD_SLOT = 1
 
 
 def hashed_spellings(tokens: list[str], buckets: int) -> Tensor:

@@ -33,45 +33,63 @@ def windows(pieces: int) -> Iterator[Window]:
         yield Window(range(max(start - _MARGIN, 0), min(end + _MARGIN, pieces)), range(start, end))
 
 
+class Passage(NamedTuple):
+    """A window's pieces and their corners, and the tokens that own the `kept` ones."""
+
+    ids: Tensor
+    corners: Tensor
+    kept: slice
+    owners: Tensor
+
+
 class Encoder(nn.Module):
-    def __init__(self, folder: Path, layers: int) -> None:
+    def __init__(self, folder: Path, layers: int, adapters: Path | None = None) -> None:
         super().__init__()
         # The later layers are left out on purpose, which transformers would report at length.
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.bert = LayoutLMModel.from_pretrained(folder, num_hidden_layers=layers)
+        if adapters:
+            from peft import PeftModel
+
+            # Merged into the weights, they cost nothing on a page.
+            self.bert = PeftModel.from_pretrained(self.bert, adapters).merge_and_unload()
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.requires_grad_(False).eval()
 
     def forward(self, pages: Sequence[tuple[list[str], Tensor]]) -> list[Tensor]:
         """For each page's tokens and boxes, the mean vector of each token's word pieces."""
         device = self.bert.device
-        sums, counts, work = [], [], []
-        for number, (tokens, boxes) in enumerate(pages):
-            pieces = self.tokenizer.encode(tokens, is_pretokenized=True, add_special_tokens=False)
-            ids = torch.tensor(pieces.ids, dtype=torch.long)
-            owners = torch.tensor(pieces.word_ids, dtype=torch.long)
-            corners = (boxes[owners] * 900 + 50).long().clamp(0, 1000)
-            sums.append(torch.zeros(len(tokens), BERT_WIDTH, device=device))
-            counts.append(owners.bincount(minlength=len(tokens)).clamp(min=1).to(device))
-            for seen, kept in windows(len(ids)):
-                inside = slice(kept.start - seen.start, kept.stop - seen.start)
-                span = slice(seen.start, seen.stop)
-                work.append((number, ids[span], corners[span], owners[span][inside], inside))
-        for group in groups([len(ids) for _, ids, *_ in work], device):
-            hidden = self._run([work[i][1] for i in group], [work[i][2] for i in group])
+        sums = [torch.zeros(len(tokens), BERT_WIDTH, device=device) for tokens, _ in pages]
+        counts = [torch.zeros(len(tokens), 1, device=device) for tokens, _ in pages]
+        work = [(n, passage) for n, page in enumerate(pages) for passage in self.passages(*page)]
+        for group in groups([len(passage.ids) for _, passage in work], device):
+            hidden = self.hidden([work[index][1] for index in group])
             for vectors, index in zip(hidden, group, strict=True):
-                number, _, _, owners, inside = work[index]
-                sums[number].index_add_(0, owners.to(device), vectors[inside])
-        return [total / count[:, None] for total, count in zip(sums, counts, strict=True)]
+                number, passage = work[index]
+                owners = passage.owners.to(device)
+                sums[number].index_add_(0, owners, vectors[passage.kept])
+                counts[number].index_add_(0, owners, vectors.new_ones(len(owners), 1))
+        return [total / count.clamp(min=1) for total, count in zip(sums, counts, strict=True)]
 
-    def _run(self, ids: list[Tensor], corners: list[Tensor]) -> Tensor:
+    def passages(self, tokens: list[str], boxes: Tensor) -> Iterator[Passage]:
+        pieces = self.tokenizer.encode(tokens, is_pretokenized=True, add_special_tokens=False)
+        ids = torch.tensor(pieces.ids, dtype=torch.long)
+        owners = torch.tensor(pieces.word_ids, dtype=torch.long)
+        corners = (boxes[owners] * 900 + 50).long().clamp(0, 1000)
+        for seen, kept in windows(len(ids)):
+            inside = slice(kept.start - seen.start, kept.stop - seen.start)
+            span = slice(seen.start, seen.stop)
+            yield Passage(ids[span], corners[span], inside, owners[span][inside])
+
+    def hidden(self, passages: Sequence[Passage]) -> Tensor:
+        """[passages, pieces, BERT_WIDTH], padded."""
         first, last = (torch.tensor([self.tokenizer.token_to_id(t)]) for t in ("[CLS]", "[SEP]"))
         origin, end = torch.full((1, 4), 0), torch.full((1, 4), 1000)
-        rows = [torch.cat([first, row, last]) for row in ids]
+        rows = [torch.cat([first, passage.ids, last]) for passage in passages]
         inputs = {
             "input_ids": rows,
-            "bbox": [torch.cat([origin, row, end]) for row in corners],
+            "bbox": [torch.cat([origin, passage.corners, end]) for passage in passages],
             "attention_mask": [torch.ones_like(row) for row in rows],
         }
         padded = {

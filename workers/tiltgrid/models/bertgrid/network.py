@@ -11,11 +11,12 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
 from tiltgrid.models.bertgrid import tensors
+from tiltgrid.models.bertgrid.characters import WORD_SLOT
 from tiltgrid.models.bertgrid.grid import GridNetwork, Painter
 from tiltgrid.models.bertgrid.mixing import Attention, Neighbours, rotations
 from tiltgrid.models.weights import NETWORK_FILE, ModelConfig
 
-_SPELLING_WIDTH = 64
+_TABLE_WIDTH = 64
 _ROW_OUTPUTS = 3  # the anchor mask `in_row`, and the box's top and bottom
 
 
@@ -39,14 +40,19 @@ class Network(nn.Module):
         super().__init__()
         self.config = config
         width, cell = config.token_width, config.grid_widths[0]
-        self.spellings = nn.EmbeddingBag(
-            config.hash_buckets, _SPELLING_WIDTH, mode="sum", padding_idx=0
-        )
-        # A trigram that training never met then adds next to nothing.
-        nn.init.normal_(self.spellings.weight, std=0.02)
-        self.from_spellings = nn.Linear(_SPELLING_WIDTH, width)
-        self.from_bert = nn.Linear(tensors.BERT_WIDTH, width)
-        nn.init.zeros_(self.from_bert.weight)  # so that training can begin without BERT
+        if config.reads_characters:
+            self.spellings = nn.EmbeddingBag(
+                config.hash_buckets, _TABLE_WIDTH, mode="sum", padding_idx=0
+            )
+            # A trigram that training never met then adds next to nothing.
+            nn.init.normal_(self.spellings.weight, std=0.02)
+            self.from_spellings = nn.Linear(_TABLE_WIDTH, width)
+        if config.reads_words:
+            self.word_vectors = nn.Buffer(torch.zeros(config.hash_buckets, _TABLE_WIDTH))
+            self.from_words = nn.Linear(_TABLE_WIDTH, width)
+        if config.reads_bert:
+            self.from_bert = nn.Linear(tensors.BERT_WIDTH, width)
+            nn.init.zeros_(self.from_bert.weight)  # so that training can begin without BERT
         self.from_traits = nn.Linear(tensors.TRAITS + 4, width)
         self.before = nn.ModuleList(Neighbours(width, dilation) for dilation in (1, 2))
         self.to_grid = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, cell))
@@ -63,12 +69,8 @@ class Network(nn.Module):
     def forward(self, pages: Tokens) -> tuple[Tensor, Tensor]:
         """`token_scores` and `page_scores` of padded pages."""
         present = pages.spellings[..., 0] > 0
-        spelled = self.spellings(pages.spellings.flatten(0, 1)).unflatten(0, present.shape)
-        tokens = (
-            self.from_bert(pages.vectors)
-            + self.from_spellings(spelled)
-            + self.from_traits(torch.cat([pages.traits, 4 * pages.boxes - 2], -1))
-        )
+        traits = self.from_traits(torch.cat([pages.traits, 4 * pages.boxes - 2], -1))
+        tokens = self._embedded(pages.vectors, pages.spellings) + traits
         for layer in self.before:
             tokens = layer(tokens, present)
 
@@ -88,6 +90,18 @@ class Network(nn.Module):
             torch.cat([self.class_head(tokens), row_scores], -1),
             self.page_head(torch.cat(pooled, -1)),
         )
+
+    def _embedded(self, vectors: Tensor, spellings: Tensor) -> Tensor:
+        """Each of the paper's five inputs is one of these branches, or the sum of two."""
+        branches = []
+        if self.config.reads_characters:
+            spelled = self.spellings(spellings.flatten(0, 1)).unflatten(0, spellings.shape[:2])
+            branches.append(self.from_spellings(spelled))
+        if self.config.reads_words:
+            branches.append(self.from_words(self.word_vectors[spellings[..., WORD_SLOT]]))
+        if self.config.reads_bert:
+            branches.append(self.from_bert(vectors))
+        return torch.stack(branches).sum(0)
 
     @staticmethod
     def load(weights: Path) -> "Network":

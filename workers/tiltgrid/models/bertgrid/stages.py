@@ -7,14 +7,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from tiltgrid.models.bertgrid.batching import best_device, groups
 from tiltgrid.models.bertgrid.characters import hashed_spellings
 from tiltgrid.models.bertgrid.network import Network, Tokens
-from tiltgrid.models.bertgrid.tensors import unpack_text
-from tiltgrid.models.weights import SHIPPED, ModelConfig, base_model_folder
+from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, unpack_text
+from tiltgrid.models.weights import SHIPPED, ModelConfig, adapters_in, base_model_folder
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -29,19 +30,27 @@ def network_input(page: Arrays, config: ModelConfig) -> Tokens:
     )
 
 
+def blank_vectors(page: Arrays) -> NDArray[np.float32]:
+    return np.zeros((len(page["boxes"]), BERT_WIDTH), np.float32)
+
+
 class EncoderStage:
-    """`text` and `boxes` to `vectors` [T, BERT_WIDTH]."""
+    """`text` and `boxes` to `vectors` [T, BERT_WIDTH], blank for an input without BERT."""
 
-    def __init__(self, weights: Path | ModelConfig = SHIPPED, device: str | None = None) -> None:
-        # Importing transformers takes seconds, which the grid's own process need not spend.
-        from tiltgrid.models.bertgrid.encoder import Encoder
+    def __init__(self, weights: Path = SHIPPED, device: str | None = None) -> None:
+        config = ModelConfig.load(weights)
+        self._encoder = None
+        if config.reads_bert:
+            # Importing transformers takes seconds, which the grid's own process need not spend.
+            from tiltgrid.models.bertgrid.encoder import Encoder
 
-        config = weights if isinstance(weights, ModelConfig) else ModelConfig.load(weights)
-        encoder = Encoder(base_model_folder(), config.encoder_layers)
-        self._encoder = encoder.to(device or best_device())
+            encoder = Encoder(base_model_folder(), config.encoder_layers, adapters_in(weights))
+            self._encoder = encoder.to(device or best_device())
 
     @torch.inference_mode()
     def __call__(self, pages: Sequence[Arrays]) -> list[Arrays]:
+        if self._encoder is None:
+            return [{"vectors": blank_vectors(page)} for page in pages]
         encoded = self._encoder([(unpack_text(p["text"]), torch.tensor(p["boxes"])) for p in pages])
         return [{"vectors": vectors.cpu().numpy()} for vectors in encoded]
 
