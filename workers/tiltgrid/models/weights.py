@@ -31,6 +31,7 @@ class ModelConfig:
     input: Input = "c+bertgrid"
     encoder_layers: int = 4
     token_width: int = 128
+    attention_layers: int = 6
     grid_widths: tuple[int, int, int] = (64, 128, 160)
     grid_columns: int = 32
     hash_buckets: int = 32768

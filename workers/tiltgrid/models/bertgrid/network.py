@@ -58,8 +58,8 @@ class Network(nn.Module):
         self.to_grid = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, cell))
         self.grid = GridNetwork(config.grid_widths)
         self.from_grid = nn.Linear(cell, width)
-        self.attention = nn.ModuleList(Attention(width) for _ in range(3))
-        self.after = nn.ModuleList(Neighbours(width) for _ in range(3))
+        self.attention = nn.ModuleList(Attention(width) for _ in range(config.attention_layers))
+        self.after = nn.ModuleList(Neighbours(width) for _ in range(config.attention_layers))
         self.norm = nn.LayerNorm(width)
         self.class_head = nn.Linear(width, len(tensors.COLUMN) - _ROW_OUTPUTS)
         nn.init.constant_(self.class_head.bias, -5.0)  # nearly every token is background
