@@ -4,7 +4,7 @@ import subprocess
 import sys
 from collections import Counter, defaultdict
 from decimal import Decimal
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -130,6 +130,17 @@ def test_names_keep_bringing_new_words(composed):
     assert sum(not seen.issuperset(name) for name in names[-100:]) > 75
 
 
+def test_a_language_of_till_slips_prints_nothing_else(composed):
+    assert {s.bill.form for s in composed if s.language not in LANGUAGES} == {"receipt"}
+
+
+def test_a_name_is_listed_before_the_shorter_names_inside_it(documents):
+    lists = [document.record["fields"]["seller_name"] or [] for document in documents]
+    nested = [(a, b) for names in lists for a, b in combinations(names, 2) if a in b or b in a]
+    assert len(nested) > 30
+    assert all(second in first for first, second in nested)
+
+
 def test_words_lie_on_the_page_and_apart(documents):
     for page in (page for document in documents for page in document.pages):
         for word in page.words:
@@ -144,7 +155,7 @@ def test_words_lie_on_the_page_and_apart(documents):
 def test_every_field_language_and_type_occurs(documents):
     names = {m.name for document in documents for marks in document.marks for m in marks}
     assert names == KINDS.keys()
-    assert {document.record["language"] for document in documents} == LANGUAGES.keys()
+    assert {document.record["language"] for document in documents} > LANGUAGES.keys()
     types = {document.record["type"] for document in documents}
     assert types == {"invoice", "credit_note", "receipt", "other"}
     assert any(len(document.pages) > 1 for document in documents)

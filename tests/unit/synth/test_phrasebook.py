@@ -12,6 +12,7 @@ from tiltgrid.training.synth.content.phrasebook import (
     countries,
     entries,
     open_forms,
+    till_languages,
 )
 from tiltgrid.training.synth.content.wording import Wording
 from tiltgrid.training.synth.dice import Dice
@@ -19,9 +20,15 @@ from tiltgrid.training.synth.dice import Dice
 # Slots that the caller fills, and those of number forms and clocks.
 GIVEN = {"rate", "base", "amount", "gross", "net_word", "gross_word", "n", "count", "tip", "sum"}
 GIVEN |= {"description", "quantity", "unit", "price", "Y", "y", "z", "m", "d", "h"}
+GIVEN |= {"name", "number"}
 HOMES = [
     (language if (language := table["language"][0]) in LANGUAGES else "en", code)
     for code, table in countries().items()
+]
+HOMES += [
+    (table["language"][0], code)
+    for code, table in countries().items()
+    if table["language"][0] in till_languages()
 ]
 
 
@@ -35,7 +42,7 @@ def test_even_the_rarest_phrase_can_be_filled(language, country):
         assert "{" not in wording.value(slot).chars
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("language", [*LANGUAGES, *till_languages()])
 def test_a_language_has_no_misspelt_entry(language):
     known = entries("en").keys() | entries("common").keys()
     assert entries(language).keys() <= known

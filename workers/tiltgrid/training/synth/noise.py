@@ -32,12 +32,14 @@ class Scanner:
             first = phrase[0]
             if len(phrase) == 1 and self._overlooked(first.text):
                 continue
+            # Display type is read worse than running text.
+            misread = self.misread * (4 if first.font.size > 17 else 1)
             # The detector finds whole phrases, so their words share one top and bottom.
             up, down = (first.font.size * dice.gauss(self.swell, 0.04) for _ in range(2))
             for word in self._respaced(phrase):
                 x0, x1 = (x + dice.gauss(0, 0.07) * word.font.size for x in (word.x0, word.x1))
                 drift = self.skew * (x0 - page.width / 2) + self.curl * sin(pi * x0 / page.width)
-                text = self._misread(word.text)
+                text = self._misread(word.text, misread)
                 sure = dice.uniform(0.93, 1) if text is word.text else dice.uniform(0.7, 0.99)
                 top, bottom = word.y0 - up + drift, word.y1 + down + drift
                 words.append(SetWord(text, x0, top, max(x1, x0 + 1), bottom, word.font, sure))
@@ -64,12 +66,12 @@ class Scanner:
                 words.append(word)
         return words
 
-    def _misread(self, text: Text) -> Text:
+    def _misread(self, text: Text, share: float) -> Text:
         dice = self.dice
         if not text.chars.isascii() and dice.chance(self.plain_letters):
             plain = "".join(normalize("NFD", char)[0] for char in text.chars)
             text = Text(plain, text.tags)
-        if not dice.chance(self.misread):
+        if not dice.chance(share):
             return text
         index = dice.randrange(len(text))
         char = text.chars[index]

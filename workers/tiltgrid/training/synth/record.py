@@ -34,6 +34,9 @@ def make_record(sheets: Sheets) -> dict[str, Any]:
             values[tag.name].append(value)
     fields: dict[str, Any] = dict.fromkeys(_NULLABLE)
     for name, found in values.items():
+        if name in ("seller_name", "seller_address"):
+            # Training looks for each value in turn, and a short one also fits inside a long one.
+            found.sort(key=len, reverse=True)
         fields[name] = found if name in _LISTS or len(found) > 1 else found[0]
     if fields["buyer_name"] and sheets.bill.buyer.private:
         del fields["buyer_name"]

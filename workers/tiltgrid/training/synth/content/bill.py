@@ -7,7 +7,7 @@ from decimal import Decimal
 from tiltgrid.document.extraction import DocumentType
 from tiltgrid.training.synth.content.items import ONE, TRADES, ZERO, Item, cents, make_items
 from tiltgrid.training.synth.content.parties import Party, make_party
-from tiltgrid.training.synth.content.phrasebook import Phrasebook, countries
+from tiltgrid.training.synth.content.phrasebook import LANGUAGES, Phrasebook, countries
 from tiltgrid.training.synth.content.sums import Sums, add_up
 
 _FORMS = {
@@ -20,7 +20,7 @@ _FORMS = {
     "reminder": 1,
 }
 _TRADES = {
-    "invoice": {"goods": 35, "services": 38, "subscription": 11, "hotel": 12, "utility": 4},
+    "invoice": {"goods": 35, "services": 38, "subscription": 11, "hotel": 14, "utility": 6},
     "receipt": {"restaurant": 48, "shop": 30, "ticket": 16, "fuel": 6},
     "confirmation": {"subscription": 2, "ticket": 1},
     "delivery_note": {"goods": 1},
@@ -69,7 +69,7 @@ class Bill:
 
 def make_bill(book: Phrasebook) -> Bill:
     dice = book.dice
-    form = dice.weighted(_FORMS)
+    form = dice.weighted(_FORMS) if book.language in LANGUAGES else "receipt"
     trade = dice.weighted(_TRADES.get(form, {"goods": 1, "services": 1}))
     long = form != "receipt" and dice.chance(0.11)
     count = dice.randint(5, 15) if long else dice.weighted(_ROW_COUNTS) + 2 * (trade == "hotel")
@@ -88,8 +88,10 @@ def make_bill(book: Phrasebook) -> Bill:
     seller = make_party(book, "person" if freelance else TRADES[trade].sellers, odd=odd)
     if dice.chance(0.08 if till else 0.04):
         seller = replace(seller, address=())
-    if dice.chance(0.015):
-        seller = replace(seller, name="", brand="")
+    if dice.chance(0.02):
+        seller = replace(seller, name="", brand="", outlet="")
+    elif not freelance and dice.chance(0.3 if trade == "subscription" else 0.06):
+        items = tuple(_branded(i, seller.brand) if dice.chance(0.6) else i for i in items)
     number = make_number(book, "till_number_form" if till else "number_form", issued)
     return Bill(
         form=form,
@@ -119,6 +121,10 @@ def make_number(book: Phrasebook, key: str, day: date) -> str:
     return book.dice.pattern(
         form.format(Y=day.year, y=f"{day:%y}", z=(day.year + 1) % 100, m=f"{day:%m}", d=f"{day:%d}")
     )
+
+
+def _branded(item: Item, brand: str) -> Item:
+    return item if item.extra else replace(item, description=f"{brand} {item.description}")
 
 
 def _miscounted(

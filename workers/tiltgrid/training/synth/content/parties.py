@@ -5,15 +5,17 @@ from textwrap import wrap
 from unicodedata import normalize
 
 from tiltgrid.training.synth.content.identifiers import grouped, make_iban, make_tax_id
+from tiltgrid.training.synth.content.names import legal_name, outlet_name
 from tiltgrid.training.synth.content.phrasebook import Phrasebook
 
 
 @dataclass(frozen=True, kw_only=True)
 class Party:
-    """`brand` is the name without its legal form; numbers are spaced as they are printed."""
+    """`brand` is the trading name and `outlet` a longer one; numbers are spaced as printed."""
 
     name: str
     brand: str
+    outlet: str
     private: bool
     address: tuple[str, ...]
     domain: str
@@ -30,20 +32,16 @@ def make_party(book: Phrasebook, names: str, *, abroad: bool = False, odd: bool 
     dice = book.dice
     brand = book[names]
     private = names == "person"
-    legal_name = f"{brand} {book['legal_form']}".replace(" ,", ",")
-    name = brand if private or dice.chance(0.35) else legal_name
     letters = "".join(c for c in normalize("NFKD", brand.lower()) if c.isascii() and c.isalnum())
     iban = make_iban(book) if "account_form" in book and book.share("iban_share") else None
-    if not private and dice.chance(0.1 if names == "company" else 0.3):
-        # The firm behind a shop sign or a logo often has quite another name.
-        name = f"{book['company']} {book['legal_form']}".replace(" ,", ",")
     tax_id = _spaced(book, make_tax_id(book)) if book.share("tax_id_share") else None
     if odd:
         tax_id = book["odd_tax_id"] if dice.chance(0.85) else tax_id
         iban = book["odd_iban"] if dice.chance(0.7) else iban
     return Party(
-        name=name,
+        name=brand if private else legal_name(book, brand, names),
         brand=brand,
+        outlet=brand if private else outlet_name(book, brand, names),
         private=private,
         address=make_address(book, abroad=abroad),
         domain=f"{letters[:14]}.{book['domain']}",

@@ -24,6 +24,8 @@ _GENERATED = re.compile(r"\{([@~=*])([^{}]+)\}")
 _CAPTIONS = ("title_invoice", "seller", "buyer", "total", "col_description", "bank", "tax_id")
 _PROSE = ("note", "pay_note", "small_print", "intro_invoice", "service_words", "till_note")
 LANGUAGES = {"en": 40, "de": 25, "fr": 8, "es": 7, "pl": 5, "pt": 5, "nl": 5, "it": 5}
+# The share of documents that are till slips in a language of `tills.toml`.
+_FOREIGN_TILLS = 0.035
 
 
 def _read(name: str) -> dict[str, Any]:
@@ -36,8 +38,15 @@ def _choices(table: dict[str, str]) -> Entries:
 
 
 @cache
+def till_languages() -> dict[str, Entries]:
+    tables = _read("tills")
+    shared = tables.pop("all")
+    return {language: _choices(shared | table) for language, table in tables.items()}
+
+
+@cache
 def entries(name: str) -> Entries:
-    return _choices(_read(name))
+    return till_languages().get(name) or _choices(_read(name))
 
 
 @cache
@@ -129,7 +138,8 @@ class Phrasebook:
 
 
 def choose_phrasebook(dice: Dice) -> Phrasebook:
-    language = dice.weighted(LANGUAGES)
+    foreign = dice.chance(_FOREIGN_TILLS)
+    language = dice.choice(list(till_languages())) if foreign else dice.weighted(LANGUAGES)
     abroad = language == "en" and dice.chance(0.14)
     weights = {
         code: float(country["weight"][0])

@@ -1,5 +1,8 @@
 """A bill's taxes in words and as a table, for invoices and till slips alike."""
 
+from decimal import Decimal
+
+from tiltgrid.training.synth.content.items import ZERO
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.text import Text, tagged
 
@@ -13,6 +16,8 @@ _COLUMN_ORDERS = (
     ("rate", "gross", "amount"),
     ("rate", "amount", "base"),
     ("rate", "amount"),
+    ("rate", "gross", "amount", "base"),
+    ("rate", "amount", "gross", "base"),
 )
 _HEADS = {"rate": "col_rate", "base": "col_base", "amount": "col_tax", "gross": "col_gross"}
 
@@ -71,6 +76,8 @@ def tax_table(wording: Wording, *, symbol: bool, letters: str = "") -> list[list
         elif named or shared_base:
             cells["rate"] = f"{line.name} " + cells["rate"]
         rows.append([cells[key] for key in order])
+    if not (letters or named or shared_base) and dice.chance(0.1):
+        rows += _unused_rate(wording, order, symbol=symbol, sign=sign)
     if dice.chance(0.55 if len(sums.taxes) > 1 else 0.2):
         totals = {
             "rate": wording.say("sum") if order[0] == "rate" else Text(),
@@ -82,6 +89,23 @@ def tax_table(wording: Wording, *, symbol: bool, letters: str = "") -> list[list
         }
         rows.insert(dice.one(1, *[len(rows)] * 7), [totals[key] for key in order])
     return rows
+
+
+def _unused_rate(
+    wording: Wording, order: tuple[str, ...], *, symbol: bool, sign: bool
+) -> list[list[Text]]:
+    """Some programs list a rate at which nothing was sold."""
+    taxes, rate = wording.bill.sums.taxes, Decimal(wording.book["rates"])
+    rate, row = rate if rate != taxes[0].rate else ZERO, len(taxes)
+    if any(line.rate == rate for line in taxes):
+        return []
+    cells = {
+        "rate": wording.notation.rate(rate, "tax_lines.rate", row=row, sign=sign),
+        "base": wording.money(ZERO, "tax_lines.base", row=row, symbol=symbol),
+        "amount": wording.money(ZERO, "tax_lines.amount", row=row, symbol=symbol),
+        "gross": wording.money(ZERO, symbol=symbol),
+    }
+    return [[cells[key] for key in order]]
 
 
 def _cells(wording: Wording, row: int, *, symbol: bool, sign: bool = True) -> dict[str, Text]:

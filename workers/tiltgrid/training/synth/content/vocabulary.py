@@ -20,6 +20,10 @@ _LOCALES = {
     "it": "it_IT",
     "": "la sv_SE da_DK fi_FI id_ID no_NO",
 }
+_TILL_LOCALES = {
+    locale[:2]: locale
+    for locale in ["sv_SE", "da_DK", "fi_FI", "et_EE", "lt_LT", "lv_LV", "cs_CZ", "hu_HU", "hr_HR"]
+} | {"nb": "no_NO"}
 _LISTS = {
     "lorem": ("word_list",),
     "job": ("jobs",),
@@ -40,7 +44,7 @@ def words_of(phrases: Iterable[str]) -> tuple[str, ...]:
 def _listed(language: str, *providers: str) -> tuple[str, ...]:
     found: set[str] = set()
     for provider in providers:
-        for locale in _LOCALES[language].split():
+        for locale in (_LOCALES | _TILL_LOCALES)[language].split():
             if find_spec(path := f"faker.providers.{provider}.{locale}"):
                 lists = vars(import_module(path).Provider)
                 for name in _LISTS[provider]:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from tiltgrid.training.synth.content.bill import Bill, make_number
+from tiltgrid.training.synth.content.identifiers import make_tax_id
 from tiltgrid.training.synth.content.items import cents
 from tiltgrid.training.synth.content.notation import Notation
 from tiltgrid.training.synth.content.parties import Party
@@ -20,7 +21,8 @@ class Wording:
     def __init__(self, book: Phrasebook, bill: Bill) -> None:
         self.book, self.bill, self.dice = book, bill, book.dice
         self.notation = Notation(book, till=bill.form == "receipt", scale=bill.scale)
-        self.title = book[f"title_{bill.form}"]
+        folio = (bill.form, bill.trade) == ("invoice", "hotel") and self.dice.chance(0.3)
+        self.title = book["title_folio" if folio else f"title_{bill.form}"]
         self.sign = -1 if bill.form == "credit_note" and self.dice.chance(0.45) else 1
         self._english = (
             Phrasebook(self.dice, "en", book.country) if self.dice.chance(0.05) else None
@@ -85,7 +87,17 @@ class Wording:
         if second and party.tax_number:
             numbers.insert(self.dice.one(0, 1), ("tax_number", party.tax_number))
             numbers = numbers[: self.dice.one(1, 2)]
-        return [(self.say(key), _number(f"{role}_tax_id", number)) for key, number in numbers]
+        return [self._tax_pair(key, _number(f"{role}_tax_id", number)) for key, number in numbers]
+
+    def _tax_pair(self, key: str, number: Text) -> Pair:
+        dice, caption = self.dice, self.say(key)
+        if dice.chance(0.05):
+            number += " " + self.say("tax_id_suffix")
+        if number.chars[0].isdigit() and not caption.chars[-1].isdigit() and dice.chance(0.08):
+            return Text(), caption + number
+        if number.chars[:2] == self.book.country[:2] and dice.chance(0.06):
+            return Text(), number
+        return caption, number
 
     def _names(self) -> dict[str, Callable[[], Text]]:
         book, bill, seller = self.book, self.bill, self.bill.seller
@@ -114,6 +126,8 @@ class Wording:
             "payment_terms": lambda: tagged(terms, Tag("payment_terms")),
             "seller_name": lambda: tagged(seller.name, Tag("seller_name")),
             "brand": lambda: tagged(seller.brand, Tag("seller_name")),
+            "outlet": lambda: tagged(seller.outlet, Tag("seller_name")),
+            "other_tax_id": lambda: tagged(make_tax_id(book)),
             "seller_address": lambda: self.address(seller.address, "seller_address", ", "),
             "seller_tax_id": lambda: _number("seller_tax_id", seller.tax_id),
             "buyer_name": lambda: tagged(bill.buyer.name, Tag("buyer_name")),

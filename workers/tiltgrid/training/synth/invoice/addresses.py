@@ -2,9 +2,10 @@
 
 from tiltgrid.training.synth.blocks import LEFT, Block, beside, paragraph, stack
 from tiltgrid.training.synth.content.parties import make_address
+from tiltgrid.training.synth.content.sign import sign_lines
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.invoice.look import Look
-from tiltgrid.training.synth.text import Tag, Text, join, tagged
+from tiltgrid.training.synth.text import Text, join, tagged
 
 
 class Addresses:
@@ -35,16 +36,37 @@ class Addresses:
         address = wording.address(seller.address, "seller_address", self.joint)
         if address and details and dice.chance(0.45 if self.joint != "\n" else 0.03):
             address += self.look.separator + self.look.inline(details.pop(0))
-        owner = dice.chance(0.1) and not seller.private
+        if address and self.form == "plain" and dice.chance(0.07):
+            address = wording.say("address_lead") + " " + address
+        name, second = self._seller_names() if named else (Text(), Text())
         return self._block(
             wording.caption("seller") if captioned else Text(),
-            wording.value("seller_name") if named else Text(),
-            wording.say("person") if owner else Text(),
+            name,
+            second,
             address if dice.chance(0.95) else Text(),
             details,
             (width, align),
             None if captioned else dice.one(1, 1, 1.3, 1.6, 2),
         )
+
+    def _seller_names(self) -> Pair:
+        """The line in the name's type, and the one below it."""
+        wording, dice, seller = self.wording, self.dice, self.wording.bill.seller
+        name = wording.value("seller_name")
+        if seller.private:
+            return name, wording.say("occupation") if dice.chance(0.25) else Text()
+        trading = wording.value("outlet" if seller.brand == seller.name else "brand")
+        match dice.weighted({"alone": 66, "both": 11, "wrapped": 5, "noted": 16, "operated": 2}):
+            case "both":
+                return dice.one((trading, name), (trading, name), (name, trading))
+            case "wrapped":
+                return join("\n", sign_lines(dice, name, 1)), Text()
+            case "noted":
+                return name, wording.say(dice.one("person", "person", "owner", "tagline", "office"))
+            case "operated":
+                alias = wording.say("alias", name=trading)
+                return dice.one((trading, wording.say("operator")), (name, alias))
+        return name, Text()
 
     def buyer(self, width: float, align: float, *, captioned: bool) -> Block:
         wording, dice = self.wording, self.dice
@@ -68,8 +90,12 @@ class Addresses:
             name = wording.say("salutation") + dice.one(" ", "\n") + name
         elif not buyer.private and dice.chance(0.42):
             person = wording.say("attention")
-            if dice.chance(0.4):
-                name, person = person, name
+            if dice.chance(0.15):
+                person += "\n" + wording.say("attention")
+            if dice.chance(0.45):
+                name, person = person, dice.weighted({"": 14, "c/o ": 1}) + name
+        elif not buyer.private and dice.chance(0.08):
+            name = wording.say("buyer_lead", name=name)
         address = wording.address(buyer.address, "buyer_address", self.joint)
         caption = wording.caption("buyer") if captioned else Text()
         shown = address if dice.chance(0.95) else Text()
@@ -90,17 +116,24 @@ class Addresses:
 
     def logo(self, width: float, align: float) -> Block:
         wording, dice, look = self.wording, self.dice, self.look
-        seller = wording.bill.seller
-        name = tagged(dice.one(seller.brand, seller.brand, seller.name), Tag("seller_name"))
+        name = wording.value(dice.weighted({"brand": 6, "seller_name": 3, "outlet": 1}))
         font = look.strong._replace(size=dice.uniform(13, 30), leading=1.1)
         name = name.upper() if dice.chance(0.35) else name
-        first, *rest = name.split(" ")
-        parts = [paragraph(name, font, width, align)]
-        if rest and dice.chance(0.25):
-            below = font.times(dice.uniform(0.45, 1))
-            parts = [paragraph(first, font), paragraph(join(" ", rest), below, width, align)]
+        first, *rest = sign_lines(dice, name, 0.28)
+        below = font.times(dice.one(1, dice.uniform(0.45, 1)))
+        parts = [
+            paragraph(first, font, width, align),
+            paragraph(join("\n", rest), below, width, align),
+        ]
         if dice.chance(0.25):
-            parts.append(paragraph(wording.say("slogan"), look.small, width, align))
+            parts.append(
+                paragraph(wording.say(dice.one("slogan", "tagline")), look.small, width, align)
+            )
+        if dice.chance(0.08):
+            emblem = paragraph(wording.say("logo_scraps"), font)
+            if dice.chance(0.6):
+                return beside([emblem, stack(parts, 2)], font.size * dice.uniform(0.4, 1.5))
+            parts.insert(0, emblem)
         return stack(parts, 2, align)
 
     def _block(

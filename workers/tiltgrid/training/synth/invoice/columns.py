@@ -1,8 +1,9 @@
 """Which columns an item table has, and what stands in them."""
 
+from datetime import timedelta
 from decimal import Decimal
 
-from tiltgrid.training.synth.content.items import Item, cents
+from tiltgrid.training.synth.content.items import ZERO, Item, cents
 from tiltgrid.training.synth.content.phrasebook import open_forms
 from tiltgrid.training.synth.content.wording import Wording
 from tiltgrid.training.synth.invoice.look import Look
@@ -10,6 +11,7 @@ from tiltgrid.training.synth.text import HARD_SPACE, Tag, Text, tagged
 
 # A column each for two taxes on one base.
 _LEVIES = ("first_levy", "second_levy")
+_DATED = {"hotel": 0.92, "arrears": 0.92, "services": 0.14, "subscription": 0.2, "utility": 0.3}
 
 
 class Columns:
@@ -30,6 +32,9 @@ class Columns:
             self._other = [wording.book.expand(head), form]
         self._rate_code = dice.one(" S", " A", " (1)") if dice.chance(0.05) else ""
         self._per_unit, self._discount_as_money = dice.chance(0.04), dice.chance(0.25)
+        self._code_tail = dice.one("???-##", "####", "?? %#") if dice.chance(0.1) else ""
+        ranged = dice.chance(0.7 if wording.bill.trade in ("subscription", "utility") else 0.15)
+        self._date_joint = dice.one(" - ", " -\n", "-", "\n") if ranged else ""
         self._bare_extras = dice.chance(0.5)
         self._currency_in_head = not look.symbol_in_rows and dice.chance(0.4)
 
@@ -41,7 +46,7 @@ class Columns:
             return wording.say("currency_caption") if dice.chance(0.4) else Text()
         if key in _LEVIES:
             return tagged(wording.bill.sums.taxes[_LEVIES.index(key)].name)
-        entry = f"col_{key}"
+        entry = "service_period" if key == "date" and self._date_joint else f"col_{key}"
         if key == "amount" and "gross" in self.keys:
             entry = "col_net"
         elif key == "amount" and "payment" in self.keys:
@@ -67,7 +72,12 @@ class Columns:
             case "position":
                 return tagged(self._position.format(row + 1))
             case "code":
-                return tagged(item.code, Tag("line_items.product_code", row))
+                code = f"{item.code}\n{wording.dice.pattern(self._code_tail)}".strip()
+                return tagged(code, Tag("line_items.product_code", row))
+            case "date" if self._date_joint:
+                end = item.day + timedelta(1 if wording.bill.trade == "hotel" else 30)
+                first, last = (notation.date(day, short=True) for day in (item.day, end))
+                return first + self._date_joint + last
             case "date":
                 return notation.date(item.day, short=True)
             case "quantity":
@@ -106,6 +116,8 @@ class Columns:
                 return money(item.amount + self._tax(item), *names)
             case "gross_price":
                 return money(cents(item.price * (100 + item.rate) / 100))
+            case "balance":
+                return money(sum((each.amount for each in wording.bill.items[: row + 1]), ZERO))
             case "currency":
                 return notation.currency(code=True)
             case "other":
@@ -125,7 +137,7 @@ def _choose(wording: Wording) -> list[str]:
     detailed = taxed and wording.book.share("tax_columns_share")
     shares = {
         "position": 0.05 if stay else float(wording.book["position_share"]),
-        "date": 0.92 if stay or bill.trade == "arrears" else 0.14 * (bill.trade == "services"),
+        "date": _DATED.get(bill.trade, 0),
         "code": 0.42 if bill.trade == "goods" else 0.06,
         "description": 1,
         "other": 0.3 if stay else 0.12,
@@ -152,6 +164,10 @@ def _choose(wording: Wording) -> list[str]:
     move("unit", "quantity", 0.2)
     move("description", "code", 0.2)
     move("other", "description", 0.25)
+    if not stay:
+        move("description", "date", 0.45)
+    if "payment" in keys and "gross" not in keys and dice.chance(0.18):
+        keys.append("balance")
     move("amount", "rate", 0.8 if "gross" in keys else 0.25)
     if "gross" in keys and keys[keys.index("gross") - 1] == "amount":
         move("amount", "tax", 1)

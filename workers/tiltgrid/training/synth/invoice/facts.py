@@ -19,7 +19,10 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
             value += " " + wording.value("time")
         return caption, value
 
-    first = [fact("invoice_number", None if invoice else "number_of")] * number
+    # A folio's own number is the bill's number only where it has no other.
+    by_folio = invoice and stay and number and "folio" in wording.title.lower()
+    key = "folio_number" if by_folio else None if invoice else "number_of"
+    first = [fact("invoice_number", key)] * number
     first += [fact("issue_date", None if invoice else "date_of")] * date
     shares = {
         "due_date": 0.45 * (invoice and not stay),
@@ -33,7 +36,7 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
     if dice.chance(0.7 if bill.trade in ("utility", "subscription") else 0.1):
         rest.append((wording.say("service_period"), wording.say("period")))
     if stay:
-        rest += wording.pairs("stay_facts", dice.randint(3, 6))
+        rest += wording.pairs("stay_facts", dice.randint(3, 8))
     elif bill.trade == "utility":
         rest += wording.pairs("meter_facts", 2)
     elif bill.form == "offer":
@@ -56,6 +59,8 @@ def head_facts(wording: Wording, *, number: bool, date: bool) -> list[Pair]:
         rest.append((wording.say("currency_caption"), wording.value("code")))
     if dice.chance(0.07) and invoice:
         rest.append(fact(dice.one("amount_due", "amount_due", "total")))
+    if "folio" in wording.title.lower() or not number:
+        rest = [pair for pair in rest if "folio" not in pair[0].chars.lower()]
     if dice.chance(0.3):
         return dice.shuffled(first + rest)
     return (dice.shuffled(first) if dice.chance(0.25) else first) + rest

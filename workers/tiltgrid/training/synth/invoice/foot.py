@@ -78,8 +78,9 @@ def notes(wording: Wording, look: Look) -> list[Block]:
     if bill.trade == "hotel" and dice.chance(0.3):
         said.append(join("\n", wording.several("card_lines", 4)))
     said += wording.several("note", dice.one(0, 0, 1, 1, 1, 2))
-    if dice.chance(0.03):
-        said.append(wording.say("conversion"))
+    for key, share in (("conversion", 0.03), ("seller_sentence", 0.1), ("third_party", 0.05)):
+        if dice.chance(share):
+            said.append(wording.say(key))
     font = dice.one(look.font, look.font, look.small)
     blocks = []
     for text in said:
@@ -132,7 +133,13 @@ def footer(wording: Wording, look: Look, *, address: bool, bank: bool) -> Block:
     groups = []
     if address or dice.chance(0.5):
         place = wording.address(seller.address, "seller_address", joint)
-        groups.append(join(joint, [wording.value("seller_name"), place]))
+        names = [wording.value("outlet")] * dice.chance(0.1) + [wording.value("seller_name")]
+        names += [wording.say("owner")] * dice.chance(0.06)
+        if place and dice.chance(0.1):
+            place = wording.say("address_lead") + " " + place
+        if place and not columns and dice.chance(0.12):
+            place += dice.one(joint, " ") + wording.say("dial")
+        groups.append(join(joint, [*names, place]))
     legal = wording.tax_numbers(seller, "seller") * dice.chance(0.85)
     legal += wording.pairs("register", dice.one(0, 1, 2))
     rest = [contacts(wording, dice.one(0, 1, 2, 3)), dice.shuffled(legal)]

@@ -2,6 +2,7 @@
 
 from tiltgrid.training.synth.blocks import CENTRE, LEFT, RIGHT, Block, overlay, paragraph, stack
 from tiltgrid.training.synth.content.wording import Wording
+from tiltgrid.training.synth.invoice.account import account_summary
 from tiltgrid.training.synth.invoice.addresses import Addresses, contacts
 from tiltgrid.training.synth.invoice.facts import head_facts
 from tiltgrid.training.synth.invoice.look import Look
@@ -38,8 +39,8 @@ class Head:
         return not {"seller", "from", "address", "letterhead"}.isdisjoint(self.parts)
 
     def blocks(self) -> list[Block]:
-        rows = [self._row(row) for row in self.plan]
         wording, look = self.wording, self.look
+        rows = [*(self._row(row) for row in self.plan), account_summary(wording, look)]
         if wording.bill.form == "invoice" and self.dice.chance(0.06):
             rows.append(paragraph(wording.say("due_banner"), look.strong.times(1.4), look.width))
         if wording.bill.form != "invoice" or wording.book.share("intro_share"):
@@ -56,6 +57,7 @@ class Head:
     def _plans(self) -> tuple[Plan, Plan]:
         dice, book = self.dice, self.wording.book
         key = "letter_plans" if book.share("letter_share") else "plans"
+        key = "stamp_plans" if book.share("stamp_share") else key
         plan, foot = (
             [[cell.split("+") for cell in row.split()] for row in half.split("/") if row]
             for half in dice.choice(book.entries[key]).partition("//")[::2]
@@ -70,6 +72,8 @@ class Head:
 
     def _title(self) -> Text:
         wording, dice = self.wording, self.dice
+        if "stamp" in self.parts:
+            return wording.say("stamp", title=wording.value("title").upper())
         if wording.bill.form == "invoice" and dice.chance(0.05):
             return Text()
         title = wording.value("title")
@@ -104,9 +108,8 @@ class Head:
                 # Where the name is printed elsewhere, the logo is often a picture without words.
                 wordless = "address" not in self.parts and dice.chance(0.35)
                 if wordless and self.names_seller and dice.chance(0.4):
-                    return paragraph(
-                        wording.say("platform"), look.strong.times(dice.uniform(1.3, 2.6))
-                    )
+                    words = wording.say(dice.one("platform", "logo_stand_in", "logo_scraps"))
+                    return paragraph(words, look.strong.times(dice.uniform(1.3, 2.6)))
                 return Block(1, dice.uniform(15, 50)) if wordless else addresses.logo(width, align)
             case "seller" | "from" | "address":
                 captioned = part == "from" and dice.chance(0.85)
@@ -138,6 +141,14 @@ class Head:
                 lines = [paragraph(first, look.strong.times(size)._replace(leading=1.2))]
                 return stack(
                     [*lines, paragraph(join("\n", rest), look.font, width, align)], 2, align
+                )
+            case "stamp":
+                number = look.lines(wording.tax_numbers(wording.bill.seller, "seller"))
+                text = join("\n", dice.one([number, self.title], [self.title, number]))
+                return (
+                    paragraph(text, look.strong.times(1.3), width, CENTRE)
+                    .padded(12, 8)
+                    .inked("frame")
                 )
             case "dateline":
                 return paragraph(wording.say("dateline"), look.font).aligned(

@@ -1,5 +1,6 @@
 """The item table, row by row, so that pages can break between rows."""
 
+from datetime import date
 from decimal import Decimal
 
 from tiltgrid.training.synth.blocks import (
@@ -15,13 +16,15 @@ from tiltgrid.training.synth.blocks import (
     stack,
     table_row,
 )
-from tiltgrid.training.synth.content.items import TRADES, ZERO, Item, cents
+from tiltgrid.training.synth.content.items import ZERO, Item
 from tiltgrid.training.synth.content.wording import Pair, Wording
 from tiltgrid.training.synth.invoice.columns import Columns
+from tiltgrid.training.synth.invoice.included import IncludedParts
 from tiltgrid.training.synth.invoice.look import Look
 from tiltgrid.training.synth.text import Tag, Text, tagged
 
 _WORDY = ("position", "date", "code", "description", "unit", "other")
+_DETAILS = {"goods": "goods_detail", "hotel": "stay_detail"}
 
 
 class ItemTable:
@@ -43,17 +46,22 @@ class ItemTable:
         self._gap = self.font.size * dice.uniform(0.7, 1.6)
         self._widths = self._measure()
         self._padding = self.font.size * dice.one(0, 0.05, 0.2, 0.3, 0.5, dice.uniform(0.3, 1.1))
-        self._level = dice.weighted({TOP: 14, MIDDLE: 4, BOTTOM: 1.5})
+        self._level = dice.weighted({TOP: 14, MIDDLE: 4, BOTTOM: 2.5})
         self._details = dice.weighted({0: 13, 0.4: 3, 1: 4}) * (
-            0.2 if wording.bill.trade == "hotel" else 1
+            0.6 if wording.bill.trade == "hotel" else 1
         )
         self._bullet = dice.one("- ", "• ", "  ") if dice.chance(0.22) else ""
         self._detail_font = dice.one(self.font, self.font.times(0.85), self.font.times(0.72))
         self._ruled, self._capitals = dice.chance(0.45), dice.chance(0.07)
-        self._grouped = len(self._cells) > 3 and dice.chance(0.16)
+        share = 0.5 if wording.bill.trade == "utility" else 0.16 if len(self._cells) > 3 else 0.07
+        self._grouped, self._group = dice.chance(share), dice.one(1, 2, 2, 3, 3, 4)
+        self._flush_headings = dice.chance(0.5)
         self._subtotals, self._remarks = dice.chance(0.5), dice.chance(0.05)
-        self._sums_above = dice.chance(0.35)
-        self._parted = dice.chance(0.15 if wording.bill.trade == "hotel" else 0.03)
+        self._sums_above = self._group > 1 and len(self._cells) > 2 and dice.chance(0.25)
+        parted = dice.chance(0.3 if wording.bill.trade == "hotel" else 0.03)
+        self._parts = (
+            IncludedParts(wording, self.keys, symbol=look.symbol_in_rows) if parted else None
+        )
         self._two_tiers = dice.one(1, -1 if "code" in self.keys else 1) * dice.chance(0.05)
         coded = "code" not in self.keys and dice.chance(0.09)
         self._coded = dice.one("{} ", "[{}] ", "{} - ") * coded
@@ -80,17 +88,17 @@ class ItemTable:
             if self._remarks and self.dice.chance(0.3):
                 remark = self._line({"description": self.wording.say("table_remark")})
                 block = stack([remark, block])
-            if self._parted and not item.extra and self.dice.chance(0.5):
-                block = stack([block, self._included(item)])
+            if self._parts and item.amount > 0 and self.dice.chance(0.6):
+                block = stack([block, *map(self._line, self._parts.lines(item))])
             block = block.inked("rule" if self._ruled else None)
-            first = row - row % 3
-            part = sum((item.amount for item in items[first : first + 3]), ZERO)
-            if self._grouped and row % 3 == 0:
+            first = row - row % self._group
+            part = sum((item.amount for item in items[first : first + self._group]), ZERO)
+            if self._grouped and row == first:
                 heading = {"description": self.wording.say("section")}
                 if self._sums_above:
                     heading["amount"] = self._money(part)
-                block = stack([self._line(heading, heavy=True), block])
-            last = row % 3 == 2 or row == len(items) - 1
+                block = stack([self._heading(heading), block])
+            last = row in (first + self._group - 1, len(items) - 1)
             if self._grouped and self._subtotals and last and not self._sums_above:
                 block = stack([block, self._sum_line("subtotal", part)])
             rows.append(block)
@@ -120,7 +128,7 @@ class ItemTable:
         count = self.dice.randint(1, 5) * self.dice.chance(0.025)
         return stack([self._line({"amount": self._money(ZERO)})] * count)
 
-    def payment_row(self) -> Block:
+    def payment_row(self, day: date) -> Block:
         """A folio lists the guest's payment among the charges."""
         wording, bill = self.wording, self.wording.bill
         if bill.trade != "hotel" or not bill.prepaid:
@@ -129,7 +137,7 @@ class ItemTable:
         paid = bill.prepaid if own and self.dice.chance(0.6) else -bill.prepaid
         return self._line(
             {
-                "date": wording.notation.date(bill.issued, short=True),
+                "date": wording.notation.date(day, short=True),
                 "description": wording.say(self.dice.one("card", "card", "folio_payment")),
                 "payment" if own else "amount": self._money(paid, "prepaid"),
             }
@@ -162,22 +170,14 @@ class ItemTable:
         }
         return self._line(cells, heavy=True)
 
-    def _included(self, item: Item) -> Block:
-        """Priced parts of a row, which its amount already holds."""
-        wording, dice = self.wording, self.dice
-        share = cents(item.amount * dice.randint(5, 40) / 100)
-        lead = dice.one("   ", "   - ", f"  {wording.book['included']} ")
-        column = dice.one("price", "description", "amount")
-        lines = []
-        for amount in dice.one([share], [item.amount - share, share]):
-            cells = {"description": lead + wording.say(TRADES[wording.bill.trade].wares)[:30]}
-            if column == "description" or column not in self.keys:
-                cells["description"] += "  " + self._money(amount)
-            else:
-                price = self._money(amount)
-                cells[column] = "(" + price + ")" if column == "amount" else price
-            lines.append(self._line(cells))
-        return stack(lines)
+    def _heading(self, cells: dict[str, Text]) -> Block:
+        """Set off by its weight and by room above it, and often begun at the table's edge."""
+        if self._flush_headings and "amount" not in cells:
+            line = paragraph(cells["description"], self.font.bold().times(1.1), self.look.width - 8)
+            line = line.padded(4, self._padding)
+        else:
+            line = self._line(cells, heavy=True)
+        return line.padded(0, self.font.size * 0.25)
 
     def _sum_line(self, key: str, amount: Decimal) -> Block:
         if "amount" not in self.keys:
@@ -192,7 +192,7 @@ class ItemTable:
         widths = []
         for key, head in self._heads.items():
             parts = head.chars.split(" ") if wrapped else [head.chars]
-            parts += [cells[key].chars for cells in self._cells]
+            parts += [line for cells in self._cells for line in cells[key].chars.split("\n")]
             widths.append(max(map(bold.width, parts)) + 2)
         flexible = self.keys.index("description")
         room = self.look.width - 8 - self._gap * (len(widths) - 1) - sum(widths) + widths[flexible]
@@ -209,7 +209,7 @@ class ItemTable:
         if self._coded:
             name = tagged(self._coded.format(item.code), tag) + name
         parts = [paragraph(name, self.font.bold(self._details == 1 and self._ruled), width)]
-        key = "goods_detail" if wording.bill.trade == "goods" else "service_detail"
+        key = _DETAILS.get(wording.bill.trade, "service_detail")
         detailed = not item.extra and self.dice.chance(self._details)
         for _ in range(self.dice.one(1, 1, 1, 1, 1, 2, 2, 3, 5 if row < 3 else 1) * detailed):
             parts.append(

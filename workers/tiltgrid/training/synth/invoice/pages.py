@@ -54,6 +54,8 @@ def invoice_pages(wording: Wording) -> list[Block]:
     above, rows = boxed_head(wording, look) if look.boxed else head.blocks(), table.rows()
     below = _below_table(wording, look, table, bank=banked and not bank_in_footer)
     below += [] if look.boxed else head.foot_blocks()
+    if not (look.boxed or footed or head.names_seller) and dice.chance(0.6):
+        below.append(paragraph(wording.say("seller_sentence"), look.font, look.width))
     if bill.form == "invoice" and bill.due and wording.book.share("slip_share"):
         below.append(payment_slip(wording, look))
 
@@ -107,6 +109,9 @@ def _flow_table(wording: Wording, flow: _Flow, table: ItemTable, rows: list[Bloc
     carries, repeats = dice.chance(0.5), dice.chance(0.85)
     head = table.head() if dice.chance(0.94) else Block()
     flow.add(head)
+    paid_ahead = dice.chance(0.25)
+    if paid_ahead:
+        flow.add(table.payment_row(items[0].day))
     for index, row in enumerate(rows):
         if index and (index == early_turn or not flow.fits(row.height + 36)):
             carried = table.carried(sum((item.amount for item in items[:index]), ZERO))
@@ -116,7 +121,8 @@ def _flow_table(wording: Wording, flow: _Flow, table: ItemTable, rows: list[Bloc
             flow.add(stack([head] * repeats + [carried] * carries))
         flow.add(row)
     flow.add(table.empty_rows())
-    flow.add(table.payment_row())
+    if not paid_ahead:
+        flow.add(table.payment_row(wording.bill.issued))
     flow.add(table.note_row())
     flow.add(table.sum_row())
     if early_turn == len(rows):

@@ -16,7 +16,7 @@ class Totals:
         self.items = items
         self.wording, self.look, self.dice = wording, look, wording.dice
         self.sums = wording.bill.sums
-        share = 0.5 if len(self.sums.taxes) > 1 or wording.bill.trade == "hotel" else 0.13
+        share = 0.5 if len(self.sums.taxes) > 1 or wording.bill.trade == "hotel" else 0.17
         self.tabled = bool(self.sums.taxes) and self.dice.chance(share)
         self.taxes_first = self.dice.chance(0.35)
         self.code_in_caption = not look.symbol_in_sums and self.dice.chance(0.55)
@@ -156,6 +156,11 @@ class Totals:
     def _tax_table(self) -> Block:
         look = self.look
         head, *body = tax_table(self.wording, symbol=look.symbol_in_rows)
+        if self.dice.chance(0.12):
+            # A column for each rate, and the captions down the side.
+            turned = [list(column) for column in zip(head, *body, strict=True)]
+            cells = [[paragraph(text, look.font) for text in row] for row in turned]
+            return stack(table(cells, [LEFT] + [RIGHT] * len(body), look.font.size * 2), 2)
         font = self.dice.one(look.font, look.small)
         rows = [[paragraph(look.caption(text, colon=False), font.bold()) for text in head]]
         rows += [[paragraph(text, font) for text in row] for row in body]
