@@ -20,10 +20,8 @@ _LOCALES = {
     "it": "it_IT",
     "": "la sv_SE da_DK fi_FI id_ID no_NO",
 }
-_TILL_LOCALES = {
-    locale[:2]: locale
-    for locale in ["sv_SE", "da_DK", "fi_FI", "et_EE", "lt_LT", "lv_LV", "cs_CZ", "hu_HU", "hr_HR"]
-} | {"nb": "no_NO"}
+_TILL_LOCALES = {"sv": "sv_SE", "da": "da_DK", "nb": "no_NO", "fi": "fi_FI", "et": "et_EE"}
+_TILL_LOCALES |= {"lt": "lt_LT", "lv": "lv_LV", "cs": "cs_CZ", "hu": "hu_HU", "hr": "hr_HR"}
 _LISTS = {
     "lorem": ("word_list",),
     "job": ("jobs",),

@@ -20,7 +20,8 @@ class Columns:
         self.keys = _choose(wording)
         if self.keys[-1] == "amount" and not look.symbol_in_rows and dice.chance(0.1):
             self.keys.append("currency")
-        self._unit_attached = "unit" not in self.keys and dice.chance(0.2)
+        counted = "unit" not in self.keys and wording.bill.trade != "hotel"
+        self._unit_attached = counted and dice.chance(0.2)
         self._times = dice.one("x", f"{HARD_SPACE}x", "×") if dice.chance(0.05) else ""
         self._position = dice.weighted({"{}": 12, "{}.": 3, "{:02}": 1, "{:03}": 1, "{}0": 1})
         self._rate_sign = dice.chance(0.75)

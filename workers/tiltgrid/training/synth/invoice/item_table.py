@@ -58,7 +58,7 @@ class ItemTable:
         self._flush_headings = dice.chance(0.5)
         self._subtotals, self._remarks = dice.chance(0.5), dice.chance(0.05)
         self._sums_above = self._group > 1 and len(self._cells) > 2 and dice.chance(0.25)
-        parted = dice.chance(0.3 if wording.bill.trade == "hotel" else 0.03)
+        parted = dice.chance(0.3 if wording.bill.trade == "hotel" else 0.04)
         self._parts = (
             IncludedParts(wording, self.keys, symbol=look.symbol_in_rows) if parted else None
         )
@@ -88,7 +88,7 @@ class ItemTable:
             if self._remarks and self.dice.chance(0.3):
                 remark = self._line({"description": self.wording.say("table_remark")})
                 block = stack([remark, block])
-            if self._parts and item.amount > 0 and self.dice.chance(0.6):
+            if self._parts:
                 block = stack([block, *map(self._line, self._parts.lines(item))])
             block = block.inked("rule" if self._ruled else None)
             first = row - row % self._group
