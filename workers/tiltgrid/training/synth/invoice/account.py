@@ -14,7 +14,9 @@ def account_summary(wording: Wording, look: Look) -> Block:
     if bill.form != "invoice" or bill.prepaid or not dice.chance(_SHARES.get(bill.trade, 0)):
         return Block()
     last = cents(bill.sums.total * dice.randint(60, 140) / 100)
-    paid = wording.say("prepaid") + dice.one("", " " + wording.value("earlier"))
+    paid = wording.say("prepaid")
+    if dice.chance(0.5):
+        paid += " " + wording.value("earlier")
     pairs = [(wording.say("prior_balance"), wording.money(last)), (paid, wording.money(-last))]
     pairs += [(wording.say("balance_forward"), wording.money(ZERO))] * dice.chance(0.5)
     pairs.append((wording.say("new_charges"), wording.value("total")))
