@@ -5,12 +5,14 @@ from typing import Any
 
 import typer
 
-from tiltgrid.cli.formats import Format, print_csv, print_jsonl, print_table, printable
-from tiltgrid.document.fields import HEADER_FIELDS, LINE_CELLS, TABLES
+from tiltgrid.cli.formats import Format, print_csv, print_jsonl, print_table
+from tiltgrid.document import flat
+from tiltgrid.document.fields import HEADER_FIELDS, TABLES
+from tiltgrid.document.plain_text import printable
 from tiltgrid.document.result import Result
 
 _ABOUT = ("source", "error", "document_id", "attachment", "pages", "type", "decision", "reasons")
-_CSV_COLUMNS = (*_ABOUT, *HEADER_FIELDS, "line", *(f"line_{name}" for name in LINE_CELLS))
+_CSV_COLUMNS = (*_ABOUT, *HEADER_FIELDS, *flat.LINE_COLUMNS)
 
 
 def show(results: Iterable[Result], form: Format) -> None:
@@ -37,21 +39,12 @@ def described(error: Mapping[str, str] | None) -> str | None:
     return f"{error['code']}: {error['message']}" if error else None
 
 
-def _values(cells: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    return {prefix + name: cell["value"] for name, cell in cells.items()}
-
-
 def _csv_rows(result: Result) -> Iterator[dict[str, Any]]:
-    """A row a line item, each with its document's fields; one row where there are no items."""
     about = {"source": result["source"], "error": described(result["error"])}
     if not result["documents"]:
         yield about
     for document in result["documents"]:
-        header = about | document | _values(document["fields"])
-        header["pages"] = " ".join(map(str, document["pages"]))
-        header["reasons"] = " ".join(reason["code"] for reason in document["reasons"])
-        lines = enumerate(document["line_items"], 1)
-        yield from [header | {"line": n} | _values(row, "line_") for n, row in lines] or [header]
+        yield from (about | row for row in flat.line_rows(document))
 
 
 def _print_result(result: Result) -> None:
@@ -71,7 +64,7 @@ def _print_result(result: Result) -> None:
             ),
         )
         for table, names in TABLES.items():
-            if rows := [_values(row) for row in document[table]]:
+            if rows := [flat.values(row) for row in document[table]]:
                 print()
                 print_table([name for name in names if any(name in row for row in rows)], rows)
         print()

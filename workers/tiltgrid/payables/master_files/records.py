@@ -57,7 +57,7 @@ Text = Annotated[str, Field(max_length=_LONGEST), AfterValidator(_text)]
 Names = Annotated[tuple[Text, ...], Field(min_length=1), AfterValidator(_distinct)]
 TaxIds = Annotated[tuple[Annotated[Text, AfterValidator(_compact)], ...], AfterValidator(_distinct)]
 Ibans = Annotated[tuple[Annotated[Text, AfterValidator(_iban)], ...], AfterValidator(_distinct)]
-Number = Annotated[Decimal, Field(max_digits=28, decimal_places=10)]
+Number = Annotated[Decimal, Field(gt=-(10**15), lt=10**15, decimal_places=30)]
 
 
 @dataclass(frozen=True, kw_only=True, config=_STRICT)
