@@ -12,7 +12,13 @@ import numpy as np
 from tiltgrid.document.page import Box, Page
 from tiltgrid.document.part import Part
 from tiltgrid.extraction.pipeline import documents_of
-from tiltgrid.models.bertgrid.tensors import CLASSES, COLUMN, PAGE_TYPES, PageScores
+from tiltgrid.models.bertgrid.tensors import (
+    CLASSES,
+    COLUMN,
+    PAGE_TYPES,
+    PageScores,
+    pack_calibration,
+)
 from tiltgrid.reading.lines import split_phrase
 from tiltgrid.reading.tokens import tokenise
 
@@ -58,7 +64,11 @@ def scores_of(sketch, type, first):
                 name = name.rstrip("^")
                 scores[inside, COLUMN[SHORT.get(name, name)]] = float(odds or SURE)
     whole = [SURE * (kind == type) for kind in PAGE_TYPES] + [SURE if first else -SURE]
-    return PageScores(token_scores=scores, page_scores=np.array(whole, np.float32))
+    return PageScores(
+        token_scores=scores,
+        page_scores=np.array(whole, np.float32),
+        calibration=pack_calibration({}),
+    )
 
 
 class SketchScorer:

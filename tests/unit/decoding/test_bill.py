@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 
 from tests.sketches import codes, document, documents, values
@@ -86,6 +88,94 @@ def test_the_sums_drop_a_carried_sum_and_find_a_faint_row():
     bill = document(HEAD + carried, SUMS)
     assert [row["amount"].value for row in bill.line_items] == ["80.00", "20.00"]
     assert bill.pages == (1, 2)
+
+
+def test_the_priced_parts_of_a_package_are_no_rows():
+    parts = "{d Logis}    {a 70,00}\n{d Frühstück}    {a 30,00}\n"
+    bill = document(HEAD + "{d Übernachtung}    {a 100,00}\n" + parts + SUMS)
+    assert list(map(values, bill.line_items)) == [
+        {"description": "Übernachtung", "amount": "100.00"}
+    ]
+    assert bill.decision == "approved"
+
+
+def test_rows_that_happen_to_add_up_to_the_one_above_are_kept():
+    rows = "{d Hose}    {a 50,00}\n{d Hemd}    {a 30,00}\n{d Schal}    {a 20,00}\n"
+    assert len(document(HEAD + rows + SUMS).line_items) == 3
+
+
+def test_a_tax_class_that_ran_into_its_amount_is_cut_off():
+    bill = document(BILL.replace("{a 20,00}", "{a 20,001}"))
+    assert (bill.line_items[1]["amount"].value, bill.decision) == ("20.00", "approved")
+
+
+@pytest.mark.parametrize(("figure", "discount"), [("10,00", "10.00"), ("11,00", None)])
+def test_a_faint_discount_is_taken_only_if_it_makes_the_sums_hold(figure, discount):
+    rows = ROWS + f"{{d Hefter}}    {{a 10,00}}\nNachlass    {{discount_total=-2 {figure}}}"
+    bill = document(HEAD + rows + SUMS)
+    assert values(bill.fields).get("discount_total") == discount
+    assert ("lines_do_not_add_up" in codes(bill)) == (discount is None)
+
+
+def test_a_reverse_charge_bill_keeps_its_zero_tax():
+    sums = """
+Netto   {net_total,base 100,00}
+USt {rate 0}% Reverse Charge   {tax_total,tax 0,00}
+Gesamt   {total 100,00} €
+"""
+    bill = document(HEAD + ROWS + sums)
+    assert (bill.fields["tax_total"].value, bill.decision) == ("0.00", "approved")
+
+
+def test_the_buyers_numbers_are_not_the_sellers():
+    bill = document(BILL + "Ihre USt-IdNr. {buyer_tax_id,seller_tax_id=-1 DE136695976}")
+    assert bill.fields["buyer_tax_id"].value == "DE136695976"
+    assert "seller_tax_id" not in bill.fields
+
+
+@pytest.mark.parametrize(
+    ("ending", "total"),
+    [
+        ("Retención I.R.P.F. 15%   -15,00\n{total 104,00} €", "104.00"),
+        ("{total 119,00} €\nRitenuta d'acconto   15,00\n{amount_due 104,00}", "119.00"),
+    ],
+    ids=["before the total", "after it"],
+)
+def test_a_withheld_tax_explains_the_sums_and_leaves_the_tax_as_printed(ending, total):
+    bill = document(BILL.replace("Gesamt                   {total 119,00} €", ending))
+    read = values(bill.fields)
+    assert (read["withheld_tax"], read["tax_total"], read["total"]) == ("15.00", "19.00", total)
+    assert bill.decision == "approved"
+
+
+def test_an_account_that_is_debited_is_not_the_sellers():
+    bill = document(BILL + "Der Betrag wird abgebucht von\nIBAN DE89 3704 0044 0532 0130 00")
+    assert ("iban" in bill.fields, bill.decision) == (False, "approved")
+
+
+def test_a_tip_is_no_part_of_the_total():
+    bill = document(BILL + "Trinkgeld   {tip 6,00}\nKarte   {total=0,amount_due 125,00}")
+    assert (bill.fields["total"].value, bill.fields["tip"].value) == ("119.00", "6.00")
+
+
+@pytest.mark.parametrize(
+    ("total", "value", "currency"),
+    [("1,200} JPY", "1200.00", "JPY"), ("1.250} KWD", "1.25", "KWD")],
+)
+def test_a_currency_says_what_three_digits_after_a_mark_are(total, value, currency):
+    read = values(document(f"{{d Tea}}   {{a {total}\nTotal   {{total {total}").fields)
+    assert (Decimal(read["total"]), read["currency"]) == (Decimal(value), currency)
+
+
+def test_of_two_currencies_the_totals_is_the_bills():
+    bill = document(BILL + "Zur Information: CHF 112,40\nKurs CHF 0,9445")
+    assert bill.fields["currency"].value == "EUR"
+
+
+def test_a_tax_table_beside_the_rows_adds_no_row():
+    rows = ROWS.replace("{a 20,00}", "{a 20,00}     {rate 19}%   {tax,a=-1 19,00}")
+    bill = document(HEAD + rows + "{net_total 100,00}\n{total 119,00} €")
+    assert [row["amount"].value for row in bill.line_items] == ["80.00", "20.00"]
 
 
 def test_descriptions_wrap_above_and_below_their_figures():

@@ -62,7 +62,7 @@ def values(document):
 def test_every_field_is_read(write):
     document = parse(write().encode())
     assert values(document) == BILL
-    assert HEADER_FIELDS.keys() - document.fields.keys() == {"tip"}
+    assert HEADER_FIELDS.keys() - document.fields.keys() == {"tip", "withheld_tax"}
     assert {cell.origin for cell in document.fields.values()} == {"xml"}
     assert document.line_items[0]["unit_price"].origin == "derived"
 

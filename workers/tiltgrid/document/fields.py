@@ -42,6 +42,7 @@ HEADER_FIELDS = {
     "tip": Kind.AMOUNT,
     "rounding": Kind.AMOUNT,
     "total": Kind.AMOUNT,
+    "withheld_tax": Kind.AMOUNT,
     "prepaid": Kind.AMOUNT,
     "amount_due": Kind.AMOUNT,
 }

@@ -1,6 +1,6 @@
 """A file's way to its documents: read, serialise, infer, decode, decide."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -26,7 +26,10 @@ _NO_TEXT = Reason("no_text", "No text was found on any page.")
 def extract(
     data: bytes, scorer: Scorer, *, limits: Limits = _DEFAULT_LIMITS, xml: bool = True
 ) -> tuple[Document, ...]:
-    parts = read(data, limits, xml=xml)
+    return documents_in(read(data, limits, xml=xml), scorer)
+
+
+def documents_in(parts: Iterable[Part], scorer: Scorer) -> tuple[Document, ...]:
     return tuple(without_doubles(d for part in parts for d in documents_of(part, scorer)))
 
 

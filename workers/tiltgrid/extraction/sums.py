@@ -31,15 +31,15 @@ def is_tax(rate: Decimal, base: Decimal, amount: Decimal, roundings: int = 4) ->
 
 
 def total_holds(net: Decimal, tax: Decimal, total: Decimal, fields: Cells) -> bool:
-    """Shipping, a tip or cash rounding may be added after the tax."""
+    """Shipping, a tip or cash rounding may be added after the tax, and a withheld tax taken off."""
     return any(agree(net + tax + extra, total) for extra in _after_tax(fields))
 
 
 def due_holds(total: Decimal, due: Decimal, fields: Cells) -> bool:
     """A bill that is paid may print its payment, and the total as what was due."""
-    prepaid, tip, rounding = (number_in(fields, name) for name in ("prepaid", "tip", "rounding"))
-    changes = _subset_sums([prepaid and -abs(prepaid), tip, rounding])
-    return any(agree(total + change, due) for change in changes)
+    parts = [number_in(fields, name) for name in ("tip", "rounding")]
+    parts += [_deducted(fields, name) for name in ("prepaid", "withheld_tax")]
+    return any(agree(total + change, due) for change in _subset_sums(parts))
 
 
 def totals_from_rows(rows: Decimal, tax: Decimal, fields: Cells) -> set[Decimal]:
@@ -56,14 +56,19 @@ def row_sum_targets(
     return sorted({end - extra for end in ends for extra in _beside_rows(fields)})
 
 
+def _deducted(fields: Cells, name: str) -> Decimal:
+    return -abs(number_in(fields, name) or _ZERO)
+
+
 def _after_tax(fields: Cells) -> set[Decimal]:
-    return _subset_sums(number_in(fields, name) for name in ("shipping_total", "tip", "rounding"))
+    added = [number_in(fields, name) for name in ("shipping_total", "tip", "rounding")]
+    return _subset_sums([*added, _deducted(fields, "withheld_tax")])
 
 
 def _beside_rows(fields: Cells) -> set[Decimal]:
     """Each of these may be a row of its own or stand below the rows."""
-    discount = abs(number_in(fields, "discount_total") or _ZERO)
-    return {extra - off for extra in _after_tax(fields) for off in (discount, _ZERO)}
+    discounts = (_deducted(fields, "discount_total"), _ZERO)
+    return {extra + discount for extra in _after_tax(fields) for discount in discounts}
 
 
 def _subset_sums(parts: Iterable[Decimal | None]) -> set[Decimal]:

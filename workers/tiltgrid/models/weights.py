@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -35,6 +35,8 @@ class ModelConfig:
     grid_widths: tuple[int, int, int] = (64, 128, 160)
     grid_columns: int = 32
     hash_buckets: int = 32768
+    # For each group of values, the slope and offset that turn raw log odds into true ones.
+    calibration: dict[str, list[float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.input not in get_args(Input):

@@ -7,10 +7,18 @@ from tiltgrid.document.errors import InputError
 from tiltgrid.document.extraction import Document
 from tiltgrid.document.limits import Limits
 from tiltgrid.document.part import Part
-from tiltgrid.extraction.pipeline import documents_of, extract
+from tiltgrid.extraction.pipeline import documents_in
 from tiltgrid.models.scorer import Scorer
+from tiltgrid.reading.files import read
 from tiltgrid.training.labels import Labelled
 from tiltgrid.training.scoring import Scores
+
+
+def parts_of(one: Labelled, limits: Limits, *, given_text: bool) -> Sequence[Part]:
+    """Embedded XML is ignored, as it is the network that is measured."""
+    if page := one.given_page(preferred=given_text):
+        return [Part(pages=(page,))]
+    return list(read(one.data(), limits, xml=False))
 
 
 def evaluated(
@@ -21,14 +29,11 @@ def evaluated(
     *,
     given_text: bool,
 ) -> Iterator[result.Result]:
-    """Each document's result, added to `scores` on the way. Embedded XML is ignored."""
+    """Each document's result, added to `scores` on the way."""
     for one in labelled:
         documents: Sequence[Document] = ()
         try:
-            if page := one.given_page(preferred=given_text):
-                documents = documents_of(Part(pages=(page,)), scorer)
-            else:
-                documents = extract(one.data(), scorer, limits=limits, xml=False)
+            documents = documents_in(parts_of(one, limits, given_text=given_text), scorer)
             yield result.succeeded(one.source, documents)
         except InputError as error:
             yield result.failed(one.source, error.code, str(error))

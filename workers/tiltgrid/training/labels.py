@@ -54,6 +54,10 @@ class Labelled:
     def source(self) -> str:
         return str(self.file or self.record["id"])
 
+    @property
+    def seller(self) -> str:
+        return str(self.record.get("vendor") or self.source)
+
     def data(self) -> bytes:
         try:
             return Path(self.source).read_bytes()

@@ -94,7 +94,6 @@ def _examples(path: Path, cache: Cache, recipe: Recipe, console: Console) -> Sel
         except InputError as error:
             console.print(f"Left out {document.source}: {error}", markup=False)
         else:
-            seller = document.record.get("vendor") or document.source
-            sellers[seller] += labelled_examples(document.record, pages)
+            sellers[document.seller] += labelled_examples(document.record, pages)
     console.print(f"{path}: {sum(map(len, sellers.values()))} pages", markup=False)
     return [examples for examples in sellers.values() if examples]

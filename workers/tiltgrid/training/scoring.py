@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import SequenceMatcher
-from typing import Any
+from typing import Any, NamedTuple
 
-from tiltgrid.document.extraction import Cells, Document
+from tiltgrid.document.extraction import Cell, Cells, Document
 from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
+from tiltgrid.extraction.decoding.confidence import group_of
 from tiltgrid.training.labels import Record, accepted
 
 _BOOKED = ("invoice_number", "issue_date", "currency", "seller_name", "iban", "tax_total", "total")
@@ -26,6 +27,14 @@ class Tally:
     @property
     def f1(self) -> float | None:
         return _percent(2 * self.right, self.expected + self.found)
+
+
+class Outcome(NamedTuple):
+    """Of one value that the network chose."""
+
+    group: str
+    confidence: float
+    right: bool
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,7 @@ class Scores:
 
     exact: bool = False
     misses: list[str] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
     _fields: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     _tables: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     _counts: Counter[str] = field(default_factory=Counter)
@@ -82,6 +92,10 @@ class Scores:
             typed="type" in record,
             typed_right="type" in record and kind == record["type"],
         )
+
+    @property
+    def approved(self) -> int:
+        return self._counts["approved"]
 
     def summary(self) -> dict[str, Any]:
         counts = self._counts
@@ -108,6 +122,8 @@ class Scores:
             tally.found += value is not None
             tally.right += right and label is not None
             self._counts.update(cells=label is not None, edits=not right)
+            if name in cells:
+                self._note(group_of(name), cells[name], right)
             if not right:
                 document = record.get("id") or record["file"]
                 self.misses.append(f"{document} {name}: expected {label!r}, got {value!r}")
@@ -120,7 +136,7 @@ class Scores:
         pairs = []
         for i, label in enumerate(labels):
             for j, row in enumerate(rows):
-                if right := _right_cells(label, row, TABLES[table], judge):
+                if right := len(_right_cells(label, row, TABLES[table], judge)):
                     pairs.append((len(label) - right, -right, i, j))
         open_labels, open_rows = dict(enumerate(labels)), dict(enumerate(rows))
         mistakes = []
@@ -128,6 +144,12 @@ class Scores:
             if i in open_labels and j in open_rows:
                 del open_labels[i], open_rows[j]
                 mistakes.append(wrong)
+                agreeing = _right_cells(labels[i], rows[j], TABLES[table], judge)
+                for name in labels[i].keys() & rows[j].keys():
+                    self._note(group_of(name, table), rows[j][name], name in agreeing)
+        for row in open_rows.values():
+            for name, cell in row.items():
+                self._note(group_of(name, table), cell, False)
         tally = self._tables[table]
         tally.expected += len(labels)
         tally.found += len(rows)
@@ -137,10 +159,14 @@ class Scores:
             edits = sum(mistakes) + sum(map(len, open_labels.values())) + extra
             self._counts.update(cells=sum(map(len, labels)), edits=edits)
 
+    def _note(self, group: str | None, cell: Cell, right: bool) -> None:
+        if group and cell.origin == "bertgrid":
+            self.outcomes.append(Outcome(group, cell.confidence, right))
 
-def _right_cells(label: Record, row: Cells, kinds: Mapping[str, Kind], judge: _Judge) -> int:
+
+def _right_cells(label: Record, row: Cells, kinds: Mapping[str, Kind], judge: _Judge) -> set[str]:
     values = {name: cell.value for name, cell in row.items()}
-    return sum(judge.agrees(n, kinds.get(n, Kind.TEXT), label[n], values.get(n)) for n in label)
+    return {n for n in label if judge.agrees(n, kinds.get(n, Kind.TEXT), label[n], values.get(n))}
 
 
 def letters_of(text: str) -> str:

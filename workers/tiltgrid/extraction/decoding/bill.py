@@ -9,7 +9,8 @@ import numpy as np
 from tiltgrid.document.amounts import negated, number_in
 from tiltgrid.document.extraction import Cell, Document, DocumentType
 from tiltgrid.document.fields import HEADER_FIELDS
-from tiltgrid.extraction.decoding import header, rows, totals
+from tiltgrid.extraction.decoding import adjustments, header, rows, totals
+from tiltgrid.extraction.decoding.confidence import calibrated
 from tiltgrid.extraction.decoding.currency import currency_of
 from tiltgrid.extraction.decoding.doubts import doubts
 from tiltgrid.extraction.decoding.evidence import Evidence, ScoredPage
@@ -17,7 +18,7 @@ from tiltgrid.extraction.values import conventions
 from tiltgrid.models.bertgrid.tensors import HEADER_CLASSES, PAGE_TYPES
 
 _SELLER = ("seller_address", "seller_tax_id", "iban")
-_DEDUCTIONS = ("discount_total", "prepaid")
+_DEDUCTIONS = ("discount_total", "withheld_tax", "prepaid")
 
 
 def decode(pages: Sequence[ScoredPage]) -> Document:
@@ -35,8 +36,9 @@ def decode(pages: Sequence[ScoredPage]) -> Document:
     fields = chosen(_SELLER)
     seller = "\n".join(cell.text or "" for cell in fields.values())
     evidence.conventions = conventions.infer(evidence.text, seller)
-    fields |= chosen([name for name in HEADER_CLASSES if name not in (*_SELLER, *totals.NAMES)])
-    sums = totals.totals(evidence, fields)
+    decided_apart = (*_SELLER, *totals.NAMES, *adjustments.NAMES)
+    fields |= chosen([name for name in HEADER_CLASSES if name not in decided_apart])
+    sums = totals.totals(evidence, chosen(adjustments.NAMES))
     fields |= sums.cells
     if currency := currency_of(evidence, sums.total, kind):
         fields["currency"] = currency
@@ -51,7 +53,7 @@ def decode(pages: Sequence[ScoredPage]) -> Document:
         tax_lines=sums.tax_lines,
         line_items=rows.line_items(evidence, sums.row_amounts),
     )
-    document = _in_positives(document)
+    document = calibrated(_in_positives(document), pages[0].scores.calibration)
     if document.type == "other":
         return document
     return replace(document, reasons=tuple(doubts(document, types, evidence)))

@@ -21,6 +21,9 @@ _SECOND_READING = 0.7  # what the less usual reading of `1.234` or `03/04/2026` 
 _OPEN_ENDED = 0.9
 _CHECKSUM = 2.0
 _MOST_GAIN = 3.5  # so that the sums can still overrule how a split number is put together
+# Tills print a digit for the tax class after an amount, and OCR may lose the space.
+_TAX_CLASS = re.compile(r"(\d+[.,]\d\d)[1-4]")
+_GLUED = 0.5
 _ACCOUNT = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{6,}")
 _CAPTION_DEBRIS = re.compile(r"^[\W_]+|[^\w)]+$")
 
@@ -77,6 +80,9 @@ def _number(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Ca
         found = numbers.readings(evidence.printed(span), evidence.conventions)
         odds = float(scores[peak]) + gain - max(options.values())
         yield from _readings(evidence, span, odds, (written(value, kind) for value in found))
+        if name == "line_items.amount" and (glued := _TAX_CLASS.fullmatch(evidence.printed(span))):
+            cut = numbers.readings(glued[1], evidence.conventions)
+            yield from _readings(evidence, span, odds - _GLUED, map(written, cut))
 
 
 def _date(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:

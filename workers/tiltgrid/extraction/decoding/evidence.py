@@ -65,6 +65,9 @@ class Evidence:
     def printed(self, indices: Sequence[int]) -> str:
         return join(self.tokens[index] for index in indices)
 
+    def printed_lines(self, first_line: int, last_line: int) -> str:
+        return self.printed(self.between(first_line, last_line))
+
     def cell(self, candidate: Candidate, confidence: float | None = None) -> Cell:
         """`confidence` is that of the choice among candidates; by default there were no others."""
         tokens = [self.tokens[index] for index in candidate.tokens]

@@ -12,13 +12,14 @@ from tiltgrid.document.amounts import column_sum, number_in, written
 from tiltgrid.document.extraction import Cell, Cells
 from tiltgrid.document.fields import Kind
 from tiltgrid.extraction import sums
-from tiltgrid.extraction.decoding import taxes
+from tiltgrid.extraction.decoding import adjustments, taxes
 from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
-from tiltgrid.extraction.decoding.rows import Selection, selections
+from tiltgrid.extraction.decoding.row_amounts import Selection, selections
 
 NAMES = ("net_total", "tax_total", "total")
 _ABSENT = {"net_total": -2.0, "tax_total": -2.0, "total": -8.0}
+_OUTSIDE_NET = ("tip", "rounding", "withheld_tax")
 _MOST_CANDIDATES = 6
 # Log odds for each sum that holds, since wrong figures seldom add up by chance.
 _TOTAL_HOLDS = 4.0
@@ -47,8 +48,17 @@ class Totals(NamedTuple):
 
 
 def totals(evidence: Evidence, others: Cells) -> Totals:
-    """`others` are the header's remaining amounts, such as shipping."""
+    """`others` are the likeliest adjustments. The result has those that the sums bear out."""
     row_sums = selections(evidence)
+    found = _totals(evidence, others, row_sums)
+    odds = {total: rows.odds for total, rows in row_sums.items() if rows.amounts}
+    mended = adjustments.mended(evidence, others, found.cells, odds)
+    if mended != others:
+        found = _totals(evidence, mended, row_sums)
+    return found._replace(cells={**mended, **found.cells})
+
+
+def _totals(evidence: Evidence, others: Cells, row_sums: Mapping[Decimal, Selection]) -> Totals:
     options = [[None, *candidates(evidence, n, Kind.AMOUNT)[:_MOST_CANDIDATES]] for n in NAMES]
     readings = [
         _weigh({n: c for n, c in zip(NAMES, chosen, strict=True) if c}, others, tax_lines, row_sums)
@@ -109,7 +119,7 @@ def _derived(cells: Cells, others: Cells, tax_lines: Sequence[Cells]) -> Iterato
     if not tax and parts:
         tax = _computed(column_sum(tax_lines, "amount"), parts)
         yield "tax_total", tax
-    if tax and total and "net_total" not in cells and not others.keys() & {"tip", "rounding"}:
+    if tax and total and "net_total" not in cells and others.keys().isdisjoint(_OUTSIDE_NET):
         yield "net_total", _computed(Decimal(total.value) - Decimal(tax.value), [total, tax])
 
 

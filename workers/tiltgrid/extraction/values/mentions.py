@@ -37,6 +37,12 @@ def totals(text: str) -> set[Decimal]:
     return amounts("\n".join(after))
 
 
+def says(text: str, topic: str) -> bool:
+    """Whether the text has one of the words that captions.toml lists for the topic."""
+    words = "|".join(locales.table("captions")[topic])
+    return re.search(rf"\b(?:{words})\b", locales.fold(text).replace(".", "")) is not None
+
+
 def has_money(text: str) -> bool:
     return _MONEY.search(text) is not None
 

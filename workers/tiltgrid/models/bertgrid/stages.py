@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tiltgrid.models.bertgrid.batching import best_device, groups
 from tiltgrid.models.bertgrid.characters import hashed_spellings
 from tiltgrid.models.bertgrid.network import Network, Tokens
-from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, unpack_text
+from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, pack_calibration, unpack_text
 from tiltgrid.models.weights import SHIPPED, ModelConfig, adapters_in, base_model_folder
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -73,5 +73,6 @@ class GridStage:
                 results[index] = {
                     "token_scores": tokens[row, : lengths[index]].cpu().numpy(),
                     "page_scores": whole[row].cpu().numpy(),
+                    "calibration": pack_calibration(self._network.config.calibration),
                 }
         return [results[index] for index in range(len(pages))]
