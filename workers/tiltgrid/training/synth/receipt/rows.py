@@ -48,7 +48,7 @@ def print_rows(wording: Wording, roll: Roll, letters: str) -> None:
         roll.print(">" + wording.value("code"))
     single, multiple = book["till_rows"].split(" // ")
     weighed = book["till_weighed_rows"]
-    modified = dice.chance(0.35)
+    modified, indent = dice.chance(0.4), dice.one(0, 0.04, 0.08, 0.08, 0.15)
     parted = dice.chance(0.06)
     sectioned = dice.chance(0.07)
     for item, row in zip(bill.items, rows, strict=True):
@@ -61,7 +61,9 @@ def print_rows(wording: Wording, roll: Roll, letters: str) -> None:
         if parted and not item.extra and dice.chance(0.5):
             part = wording.money(cents(item.amount * dice.randint(10, 60) / 100), symbol=symbol)
             roll.print(wording.say("short_ware")[:18] + " (" + part + ")", indent=0.08)
-        if modified and dice.chance(0.4):
-            roll.print(
-                wording.say("modifier" if bill.trade == "restaurant" else "row_note"), indent=0.08
-            )
+        if modified and dice.chance(0.45):
+            for _ in range(dice.one(1, 1, 1, 2, 3)):
+                note = "modifier" if bill.trade == "restaurant" else "row_note"
+                # Only its indent tells a menu's free part from a name that wraps.
+                said = wording.say("short_ware" if indent and dice.chance(0.45) else note)
+                roll.print(said[:24].upper() if capitals else said[:24], indent=indent)
