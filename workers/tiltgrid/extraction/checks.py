@@ -1,6 +1,6 @@
 """The reasons to hold a bill, wherever its values came from."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
@@ -19,9 +19,20 @@ def checked(document: Document) -> Document:
     if document.type == "other":
         found = [_NO_BILL]
     else:
-        checks = (_missing, _sums, _taxes, _checksums, _dates, weak_cells)
+        checks = (_missing, failed_sums, _checksums, _dates, weak_cells)
         found = [reason for check in checks for reason in check(document)]
     return replace(document, reasons=tuple(dict.fromkeys([*document.reasons, *found])))
+
+
+def rechecked(before: Document, after: Document, settled: Collection[str]) -> Document:
+    """`after` with its own checks, and the doubts from reading whose codes are not `settled`."""
+    gone = {*settled, *(reason.code for reason in checked(replace(before, reasons=())).reasons)}
+    kept = tuple(reason for reason in before.reasons if reason.code not in gone)
+    return checked(replace(after, reasons=kept))
+
+
+def failed_sums(document: Document) -> list[Reason]:
+    return [*_sums(document), *_taxes(document)]
 
 
 def without_doubles(documents: Iterable[Document]) -> Iterator[Document]:

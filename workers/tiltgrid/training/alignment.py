@@ -6,10 +6,10 @@ What the labels leave out, or what cannot be found on the page, is UNKNOWN and t
 from collections.abc import Sequence
 
 from tiltgrid.document.fields import HEADER_FIELDS, Kind
+from tiltgrid.extraction.matching import Finder, squeeze
 from tiltgrid.models.bertgrid.tensors import HEADER_CLASSES
 from tiltgrid.reading.tokens import Token
 from tiltgrid.training.labels import Record, accepted
-from tiltgrid.training.matching import Finder, squeeze
 from tiltgrid.training.row_alignment import align_line_items, align_tax_lines
 from tiltgrid.training.targets import ONE_OF, UNKNOWN, YES, Targets
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tiltgrid.document.fields import LINE_CELLS, TAX_CELLS
+from tiltgrid.extraction.matching import Finder, Match
 from tiltgrid.training.labels import Record
-from tiltgrid.training.matching import Finder, Match
 from tiltgrid.training.targets import ONE_OF, UNKNOWN, YES, Targets
 
 Row = Mapping[str, str]

@@ -97,6 +97,12 @@ class Scores:
     def approved(self) -> int:
         return self._counts["approved"]
 
+    @property
+    def row_errors(self) -> int:
+        """Line items that are wrong, missing or too many."""
+        tally = self._tables["line_items"]
+        return max(tally.expected, tally.found) - tally.right
+
     def summary(self) -> dict[str, Any]:
         counts = self._counts
         header = Tally(*(sum(vars(t)[key] for t in self._fields.values()) for key in vars(Tally())))

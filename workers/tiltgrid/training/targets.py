@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tiltgrid.document.fields import HEADER_FIELDS, Kind
+from tiltgrid.extraction.matching import Finder
 from tiltgrid.models.bertgrid.tensors import CLASSES, COLUMN
 from tiltgrid.reading.tokens import Token
 from tiltgrid.training.labels import Record, accepted
 from tiltgrid.training.marked import MarkedDocument
-from tiltgrid.training.matching import Finder
 
 UNKNOWN, NO, YES = -1, 0, 1
 ONE_OF = 2  # the value is printed in several places, of which one at least is the field

@@ -1,4 +1,4 @@
-"""Where a labelled value is printed, allowing for OCR's mistakes and for wrapped lines."""
+"""Where a known value is printed, allowing for OCR's mistakes and for wrapped lines."""
 
 import re
 import unicodedata
