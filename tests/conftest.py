@@ -13,5 +13,7 @@ def stack(tmp_path_factory):
     from tests.served import Served
 
     home = tmp_path_factory.mktemp("stack") / "home"
-    with Served(home, workers=2, lease_seconds=5, drain_seconds=1, limits_file_mb=5) as served:
+    # Tests freeze its programs to hold a job, so it must not take them for hung.
+    times = {"lease_seconds": 5, "drain_seconds": 1, "hung_seconds": 3600}
+    with Served(home, workers=2, limits_file_mb=5, watch="inbox/watched/", **times) as served:
         yield served

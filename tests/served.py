@@ -15,6 +15,8 @@ import psutil
 from prometheus_client.parser import text_string_to_metric_families
 from reportlab.pdfgen.canvas import Canvas
 
+from tests.unit.einvoice.bills import ubl
+from tiltgrid.client import Client
 from tiltgrid.settings import Settings
 from tiltgrid.stack import minio, postgres, redis, triton
 from tiltgrid.stack.reaper import is_alive
@@ -41,12 +43,12 @@ def run(*arguments, **settings):
     )
 
 
-def eventually(condition, seconds=180):
+def eventually(condition, seconds=180, pause=0.05):
     """The first true value of `condition`. The bound only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "The condition never held"
-        time.sleep(0.05)
+        time.sleep(pause)
     return value
 
 
@@ -62,13 +64,25 @@ def bill(number="A-1", pages=1):
     return file.getvalue()
 
 
+def einvoice(number):
+    return ubl().replace("R-2026/17", str(number)).encode()
+
+
+def problem(answer):
+    assert answer.headers["Content-Type"] == "application/problem+json"
+    return answer.status_code, answer.json()["code"]
+
+
 class Served:
-    def __init__(self, home, **settings):
+    def __init__(self, home, prefix=(), **settings):
         self.home = home
         self.log = home.with_suffix(".log")
         with self.log.open("w") as log:
             self.popen = subprocess.Popen(
-                [*TILTGRID, "serve"], env=environment(home=home, **settings), stdout=log, stderr=log
+                [*prefix, *TILTGRID, "serve"],
+                env=environment(home=home, **settings),
+                stdout=log,
+                stderr=log,
             )
 
     def __enter__(self):
@@ -118,6 +132,9 @@ class Served:
 
     def settings(self):
         return Settings(**self.servers())
+
+    def client(self):
+        return Client(self.url, self.state.api_key)
 
     def family(self):
         return psutil.Process(self.popen.pid).children(recursive=True)

@@ -1,13 +1,20 @@
 import io
 from contextlib import closing
+from threading import Thread
+from uuid import uuid4
 
+import httpx
 import psycopg
 import pytest
+import uvicorn
 from redis import Redis
 
-from tiltgrid.jobs import keys
+from tiltgrid.api.app import app
+from tiltgrid.api.context import Context
+from tiltgrid.jobs import keys, leases
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.intake import Intake, Sender
+from tiltgrid.listener import listen
 from tiltgrid.settings import Settings
 
 
@@ -44,10 +51,57 @@ def queue(apart):
 
 
 @pytest.fixture
-def accept(queue, apart):
+def do(queue):
+    def in_a_transaction(function, *arguments):
+        with queue.database.transaction() as session:
+            return function(session, *arguments)
+
+    return in_a_transaction
+
+
+@pytest.fixture
+def sender(do):
+    return Sender(do(keys.add, "test", "key", ["admin"]).id)
+
+
+@pytest.fixture
+def accept(queue, apart, sender):
     """Makes a job in `queue` and returns its id."""
-    with queue.database.transaction() as session:
-        keys.add(session, "test", "key", ["admin"])
-        sender = Sender(keys.find(session, "key").id)
     intake = Intake(queue, Settings(**apart))
-    return lambda: intake.upload(sender, "bill.pdf", io.BytesIO(b"bill")).id
+    return lambda data=b"bill", *labels: (
+        intake.upload(sender, "bill.pdf", io.BytesIO(data), *labels).id
+    )
+
+
+@pytest.fixture
+def finish(do):
+    """Does a worker's part for a job in `queue`."""
+
+    def run(job_id, documents=(), error=None):
+        lease = do(leases.claim, job_id, uuid4(), 3600)
+        return do(leases.fail, lease, error) if error else do(leases.succeed, lease, documents)
+
+    return run
+
+
+@pytest.fixture
+def api_settings():
+    return {}
+
+
+@pytest.fixture
+def api(queue, apart, sender, api_settings):
+    """The API on `queue` with an admin key, in this process, and with nothing running beside it."""
+    settings = Settings(**apart | {"source_buckets": "inbox"} | api_settings)
+    app.state.context = Context(settings, queue, None)
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off"))
+    with listen("127.0.0.1", 0) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = Thread(target=server.run, args=[[listener]])
+        thread.start()
+        headers = {"Authorization": "Bearer key"}
+        with httpx.Client(base_url=url, headers=headers, timeout=120, trust_env=False) as client:
+            yield client
+        app.state.context.endings.close()
+        server.should_exit = True
+        thread.join()

@@ -1,20 +1,16 @@
 import io
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from uuid import UUID, uuid4
 
 import pytest
 from sqlalchemy import text
 
-from tests.served import bill
+from tests.served import bill, einvoice, eventually, problem
 from tiltgrid.api.models import Result
 
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=x"}
-
-
-def problem(answer):
-    assert answer.headers["Content-Type"] == "application/problem+json"
-    return answer.status_code, answer.json()["code"]
 
 
 def test_an_upload_is_kept_untouched_and_gives_a_result(stack, backends):
@@ -34,8 +30,11 @@ def test_a_result_is_409_until_the_job_has_ended(stack):
         job_id = stack.submit(bill())
         stack.reaches(job_id, "running")
         assert problem(stack.http.get(f"/v1/jobs/{job_id}/result")) == (409, "not_finished")
+        eventually(lambda: stack.job(job_id)["stage"] == "infer")
         assert 'tiltgrid_jobs{status="running"} 0' not in stack.http.get("/metrics").text
-    assert stack.ended(job_id)["status"] == "succeeded"
+    job = stack.ended(job_id)
+    assert list(job["timings"]) == ["wait", "fetch", "read", "infer", "decode", "store"]
+    assert [event["event"] for event in job["history"]] == ["accepted", "claimed", "succeeded"]
 
 
 @pytest.mark.parametrize("header", ["", "Bearer tg_wrong", "Basic dTpw", "Bearer \xfc"])
@@ -65,7 +64,7 @@ def test_one_idempotency_key_makes_one_job_even_when_sent_at_once(stack, backend
     headers, data = {"Idempotency-Key": str(uuid4())}, bill()
 
     def originals():
-        return len(list(backends.store.client.list_objects("tiltgrid", recursive=True)))
+        return len(list(backends.store.client.list_objects("tiltgrid", "originals/")))
 
     before = originals()
     with ThreadPoolExecutor(6) as pool:
@@ -158,3 +157,57 @@ def test_health_needs_no_key(stack):
     answers = [stack.http.get(path, headers={"Authorization": ""}) for path in paths]
     assert [answer.status_code for answer in answers] == [200] * 3
     assert answers[1].json() == dict.fromkeys(("postgres", "redis", "s3", "triton"), "ok")
+
+
+def test_a_batch_through_the_typed_client(stack, backends):
+    store, keys = backends.store.client, [f"{uuid4()}.xml" for _ in range(3)]
+
+    def put(key, data):
+        store.put_object("inbox", key, io.BytesIO(data), len(data))
+
+    for key in keys:
+        put(key, einvoice(key))
+    with stack.client() as client:
+        with stack.frozen(stack.process("worker")):
+            batch = client.submit_batch({"bucket": "inbox", "key": key} for key in keys)
+            put(keys[1], b"changed since")
+        counts = client.batch(batch["id"], wait=60)["counts"]
+        assert (counts["succeeded"], counts["failed"]) == (2, 1)
+        first, changed, _ = client.results(batch["job_ids"])
+        assert first["documents"][0]["fields"]["invoice_number"]["value"] == keys[0]
+        assert changed["error"]["code"] == "object_changed"
+        listed = [job["id"] for job in client.jobs(page_size=2, batch_id=batch["id"])]
+        assert listed == batch["job_ids"][::-1]
+
+        store.remove_object("inbox", keys[0])  # The service has its own copy by now.
+        client.reprocess(listed[-1])
+        job = client.job(listed[-1], wait=60)
+        assert (job["status"], job["error"]) == ("succeeded", None)
+
+
+def test_a_watched_prefix_is_read(stack, backends):
+    data = einvoice(uuid4())
+    backends.store.client.put_object("inbox", "watched/a.xml", io.BytesIO(data), len(data))
+    with stack.client() as client:
+        (job,) = eventually(
+            lambda: [j for j in client.jobs(lane="bulk") if j["source"] == "inbox/watched/a.xml"],
+            pause=0.5,
+        )
+    assert stack.ended(job["id"])["status"] == "succeeded"
+
+
+def test_long_polls_hold_no_thread(stack):
+    """Far more of them wait than the API has threads or connections."""
+    with stack.frozen(stack.process("worker")), ExitStack() as held:
+        job_id = stack.submit(b"")
+        request = (
+            f"GET /v1/jobs/{job_id}?wait=60 HTTP/1.0\r\n"
+            f"Authorization: Bearer {stack.state.api_key}\r\n\r\n"
+        )
+        address = ("127.0.0.1", stack.state.ports["api"])
+        polls = [held.enter_context(socket.create_connection(address, 120)) for _ in range(100)]
+        for poll in polls:
+            poll.sendall(request.encode())
+        assert stack.job(job_id)["status"] == "queued"
+        stack.http.post(f"/v1/jobs/{job_id}/cancel")
+        assert all(b"cancelled" in held.enter_context(poll.makefile("rb")).read() for poll in polls)

@@ -86,3 +86,51 @@ def test_a_refusal_is_one_line(stack, arguments, settings, message):
     refused = run(*arguments, home=stack.home, **settings)
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1)
     assert message in refused.stderr
+
+
+def test_a_job_is_cancelled_retried_watched_reprocessed_and_deleted(stack):
+    def command(*arguments):
+        return run(*arguments, home=stack.home)
+
+    with stack.frozen(stack.process("triton")):
+        job_id = stack.submit(bill())
+        stack.reaches(job_id, "running")
+        cancelled = command("cancel", "no-id", job_id)
+    assert (cancelled.returncode, "no-id" in cancelled.stderr) == (1, True)
+    assert "cancelled" in cancelled.stdout
+    assert command("retry", job_id).returncode == 0
+    watched = command("status", job_id, "--watch", "--format=jsonl").stdout.splitlines()
+    assert json.loads(watched[-1])["status"] == "succeeded"
+    assert command("reprocess", job_id).returncode == 0
+    shown = command("status", job_id).stdout
+    assert all(event in shown for event in ("cancelled", "retried", "reprocessed"))
+    assert command("delete", "--force", job_id).returncode == 0
+    assert "no job" in command("status", job_id).stderr
+
+
+def test_a_key_is_made_used_and_revoked(stack):
+    made = run("keys", "create", "reader", "--scope=read", "--scope=erp", home=stack.home)
+    reader = {"home": stack.home, "api_key": made.stdout.strip()}
+    assert run("status", **reader).returncode == 0
+    assert "scope ingest" in run("submit", EXAMPLES, **reader).stderr
+    listed = run("keys", "list", "--format=jsonl", home=stack.home).stdout
+    assert reader["api_key"] not in listed
+    (key,) = (key for key in map(json.loads, listed.splitlines()) if key["name"] == "reader")
+    assert run("keys", "revoke", key["id"], home=stack.home).returncode == 0
+    assert "not valid" in run("status", **reader).stderr
+
+
+def test_doctor_passes_a_sound_stack_and_names_each_fault(stack, apart, tmp_path):
+    def states(finished):
+        return dict(
+            line.split(None, 1) for line in map(str.strip, finished.stdout.splitlines()[2:])
+        )
+
+    sound = run("doctor", home=stack.home)
+    assert states(sound).keys() >= {"postgres", "redis", "s3", "triton", "workers", "api"}
+    assert (sound.returncode, set(states(sound).values())) == (0, {"ok"})
+    broken = run("doctor", home=tmp_path, **apart | {"s3_secret_key": "hunter22"})
+    assert (broken.returncode, states(broken)["redis"]) == (1, "ok")
+    assert "tiltgrid migrate" in states(broken)["postgres"]
+    assert "object store answered" in states(broken)["s3"]
+    assert "hunter22" not in broken.stdout

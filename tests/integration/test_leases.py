@@ -1,25 +1,20 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 import pytest
 from redis import Redis
+from sqlalchemy import update
 
 from tiltgrid.document.errors import InputError, TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
+from tiltgrid.extraction.stages import ScorerLostError
 from tiltgrid.jobs import leases, lookup, sweeper
-from tiltgrid.jobs.broker import QUEUE
+from tiltgrid.jobs.admission import Labels
+from tiltgrid.jobs.broker import LISTS, QUEUE
+from tiltgrid.jobs.tables import Job
 from tiltgrid.payables import revisions
 
 EXPIRED, LONG = -1, 3600
-
-
-@pytest.fixture
-def do(queue):
-    def in_a_transaction(function, *arguments):
-        with queue.database.transaction() as session:
-            return function(session, *arguments)
-
-    return in_a_transaction
 
 
 @pytest.fixture
@@ -65,7 +60,7 @@ def test_a_job_whose_worker_dies_three_times_fails(accept, do, queue):
         sweeper.requeue_expired(queue.database)
         statuses.append(do(lookup.job, job_id).status)
     assert statuses == ["queued", "queued", "failed"]
-    assert do(lookup.outcome, job_id)["error"]["code"] == "worker_lost"
+    assert do(lookup.outcomes, [job_id])[0]["error"]["code"] == "worker_lost"
 
 
 @pytest.mark.parametrize(
@@ -97,3 +92,50 @@ def test_only_what_the_broker_lost_is_republished(accept, queue, redis):
     assert swept() == [1, 1, 1]
     redis.flushdb()
     assert swept() == [1, 1, 1]
+
+
+def test_redis_holds_only_the_front_of_a_bulk_backlog(accept, queue, redis, finish, monkeypatch):
+    monkeypatch.setattr(sweeper, "WINDOW", 2)
+    job_ids = [accept(b"", Labels(lane="bulk")) for _ in range(4)]
+
+    def swept():
+        sweeper.republish(queue.database, queue.broker)
+        messages = reversed(redis.lrange(LISTS["bulk"], 0, -1))
+        return [id_ for message in messages for id_ in job_ids if str(id_).encode() in message]
+
+    assert swept() == swept() == job_ids[:2]
+    redis.rpop(LISTS["bulk"])
+    finish(job_ids[0])
+    assert swept() == job_ids[1:3]
+    redis.flushdb()
+    assert swept() == job_ids[1:3]
+
+
+def test_the_pause_before_a_rerun_grows_and_is_kept(accept, do, finish, queue, redis):
+    job_id, pauses = accept(), []
+    for _ in range(5):
+        finish(job_id, error=UnavailableError())
+        job = do(lookup.job, job_id)
+        pauses.append((job.retry_at - datetime.fromisoformat(job.history[-1]["at"])).seconds)
+    assert pauses == [1, 2, 4, 8, 8]
+    redis.flushdb()
+    for hours, published in ((1, 0), (-1, 1)):
+        do(
+            lambda s, hours=hours: s.execute(
+                update(Job).values(retry_at=job.retry_at + timedelta(hours=hours))
+            )
+        )
+        sweeper.republish(queue.database, queue.broker)
+        assert queue.broker.waiting() == published
+
+
+def test_files_that_triton_died_with_take_turns(accept, do, finish):
+    poison, neighbour, other = accept(), accept(), accept()
+    for job_id in (poison, neighbour) * 2:
+        finish(job_id, error=ScorerLostError())
+    lease = do(leases.claim, poison, uuid4(), LONG)
+    assert do(leases.claim, neighbour, uuid4(), LONG) is None
+    assert finish(other) == "succeeded"
+    assert do(leases.fail, lease, ScorerLostError()) == "queued"
+    assert finish(neighbour) == "succeeded"
+    assert finish(poison, error=ScorerLostError()) == "failed"

@@ -1,21 +1,28 @@
 import ipaddress
 import json
+import os
+import pwd
 import re
 import signal
 import socket
 import stat
 import subprocess
+import tempfile
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 
-from tests.served import TILTGRID, Served, bill, environment, eventually, run
+from tests.served import TILTGRID, Served, bill, einvoice, environment, eventually, run
 from tiltgrid.document.errors import UnavailableError
 from tiltgrid.jobs.database import Database
 from tiltgrid.logs import explained
 from tiltgrid.models.triton import TritonScorer
+from tiltgrid.settings import Settings
+from tiltgrid.stack.reaper import is_alive
 
 
 def test_every_server_listens_on_loopback_only(stack):
@@ -57,17 +64,49 @@ def test_a_port_in_use_is_named(stack, tmp_path):
     assert "Address already in use" in refused.stderr
 
 
-def test_a_second_home_keeps_its_own_data_through_sigkill(stack, tmp_path):
-    settings = {"workers": 1, "triton_url": stack.servers()["triton_url"]}
-    home = tmp_path / "a home {1...2}"
-    with Served(home, **settings) as first:
+@pytest.fixture
+def ordinary_user():
+    """A command's prefix, and a folder. Root's stand-in may read the installation, and no more."""
+    with tempfile.TemporaryDirectory() as folder:
+        prefix = []
+        if os.geteuid() == 0:
+            nobody = pwd.getpwnam("nobody")
+            os.chown(folder, nobody.pw_uid, nobody.pw_gid)
+            prefix = ["setpriv", f"--reuid={nobody.pw_uid}", f"--regid={nobody.pw_gid}"]
+            reading = [f"--{kind}-caps=+dac_read_search" for kind in ("inh", "ambient")]
+            prefix += ["--clear-groups", *reading]
+        yield prefix, Path(folder)
+
+
+def test_an_ordinary_users_home_outlives_hangs_sigkill_and_its_key(stack, ordinary_user):
+    prefix, folder = ordinary_user
+    settings = {
+        "workers": 1,
+        "triton_url": stack.servers()["triton_url"],
+        "cache": Settings().cache,
+    }
+    home = folder / "a home {1...2}"
+    with Served(home, prefix, hung_seconds=2, **settings) as first:
         assert f"Admin API key: {first.state.api_key}" in first.output
-        job_id = first.submit(bill())
+        assert 0 not in first.from_each_process(psutil.Process.uids)
+        job_id = first.submit(einvoice("A-1"))
         result = first.result(job_id)
         assert stack.http.get(f"/v1/jobs/{job_id}").status_code == 404
+
+        for name in ("postgres", "worker"):
+            hung = first.process(name)
+            with first.frozen(hung):
+                later = first.submit(einvoice(name)) if name == "worker" else None
+                eventually(lambda hung=hung: not is_alive(hung))
+            eventually(first.ready)
+        assert first.ended(later)["status"] == "succeeded"
+
+        (key,) = first.http.get("/v1/keys").json()["keys"]
+        first.http.delete(f"/v1/keys/{key['id']}").raise_for_status()
         first.stop(signal.SIGKILL)
-    with Served(home, **settings) as second:
-        assert (second.state, "tg_" in second.output) == (first.state, False)
+    with Served(home, prefix, **settings) as second:
+        assert second.state == replace(first.state, api_key=second.state.api_key) != first.state
+        assert f"Admin API key: {second.state.api_key}" in second.output
         assert second.result(job_id) == result
     assert second.popen.returncode == 0
     assert "No stack runs" in run("status", home=home).stderr

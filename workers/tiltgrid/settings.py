@@ -14,6 +14,7 @@ from pydantic import (
     PositiveInt,
     SecretStr,
     ValidationError,
+    ValidationInfo,
     field_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -25,7 +26,9 @@ from tiltgrid.home import home_folder
 PREFIX = "TILTGRID_"
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
-Bucket = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$")]
+_BUCKET = "[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]"
+Bucket = Annotated[str, Field(pattern=f"^{_BUCKET}$")]
+Place = Annotated[str, Field(pattern=f"^{_BUCKET}(/.*)?$")]
 
 
 class SettingsError(TiltgridError):
@@ -72,6 +75,7 @@ class Settings(BaseSettings):
     s3_region: str | None = None
     bucket: Bucket = "tiltgrid"
     source_buckets: Annotated[tuple[Bucket, ...], NoDecode] = ()
+    watch: Annotated[tuple[Place, ...], NoDecode] = ()
     triton_url: Annotated[str, Field(pattern=r"^[^/]+:\d+$")] | None = None
 
     weights: Folder | None = None
@@ -79,7 +83,11 @@ class Settings(BaseSettings):
     workers: PositiveInt = Field(default_factory=_cores)
     triton_instances: PositiveInt | None = None
     triton_seconds: PositiveFloat = 60
-    lease_seconds: PositiveFloat = 20
+    job_memory_mb: PositiveInt = 3000
+    max_queued: PositiveInt = 100_000
+    retention_days: Annotated[float, Field(gt=0, le=36_500)] | None = None
+    lease_seconds: PositiveFloat = 15
+    hung_seconds: PositiveFloat = 15
     drain_seconds: Annotated[float, Field(ge=0)] = 10
     limits: Limits = Limits()
 
@@ -87,6 +95,18 @@ class Settings(BaseSettings):
     @classmethod
     def _split(cls, names: Any) -> Any:
         return names.replace(",", " ").split() if isinstance(names, str) else names
+
+    @field_validator("watch", mode="before")
+    @classmethod
+    def _split_at_commas(cls, places: Any) -> Any:
+        return [place.strip() for place in places.split(",")] if isinstance(places, str) else places
+
+    @field_validator("source_buckets", "watch")
+    @classmethod
+    def _not_our_own(cls, places: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if info.data.get("bucket") in {place.partition("/")[0] for place in places}:
+            raise ValueError("the bucket of the originals cannot be a source of jobs")
+        return places
 
     @field_validator("limits")
     @classmethod
@@ -119,7 +139,7 @@ class Settings(BaseSettings):
         """The variables that give a child process these same settings."""
         values = dict(self)
         values |= {f"limits_{name}": value for name, value in asdict(values.pop("limits")).items()}
-        values["source_buckets"] = ",".join(self.source_buckets)
+        values |= {name: ",".join(values[name]) for name in ("source_buckets", "watch")}
         return {PREFIX + name.upper(): _text(value) for name, value in values.items()}
 
     def required(self, name: str) -> str:

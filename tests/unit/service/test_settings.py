@@ -18,6 +18,7 @@ def test_the_docs_name_every_setting_and_no_other():
 def test_a_child_gets_the_same_settings(monkeypatch):
     monkeypatch.setenv("TILTGRID_LIMITS_PAGE_MEGAPIXELS", "7")
     monkeypatch.setenv("TILTGRID_SOURCE_BUCKETS", "one, two")
+    monkeypatch.setenv("TILTGRID_WATCH", "one/new scans/, two")
     settings = Settings.load(database_url="postgresql://u:hunter2@h/d", s3_url="http://h:9")
     assert (settings.limits.page_megapixels, settings.source_buckets) == (7, ("one", "two"))
     for name, value in settings.variables().items():
@@ -33,6 +34,8 @@ def test_a_child_gets_the_same_settings(monkeypatch):
         ("WORKERS", "many", "TILTGRID_WORKERS"),
         ("LIMITS_PAGES", "0", "pages must be greater than 0"),
         ("LIMITS_FILE_MB", "1GB", "TILTGRID_LIMITS_FILE_MB"),
+        ("WATCH", "inbox/a, tiltgrid/originals", "bucket of the originals"),
+        ("RETENTION_DAYS", "0", "TILTGRID_RETENTION_DAYS"),
         ("WEIGHTS", "/absent", "not a folder"),
         ("S3_URL", "user:hunter2@host", "TILTGRID_S3_URL"),
         ("TRITON_URL", "http://host:8001", "TILTGRID_TRITON_URL"),

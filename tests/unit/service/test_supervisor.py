@@ -9,7 +9,7 @@ from tests.served import eventually
 from tiltgrid.document.errors import UnavailableError
 from tiltgrid.stack.errors import StackError
 from tiltgrid.stack.reaper import is_alive
-from tiltgrid.stack.supervisor import PROCESSES_FILE, Program, Supervisor
+from tiltgrid.stack.supervisor import LOG_BYTES, PROCESSES_FILE, Program, Supervisor
 
 
 def shell(script):
@@ -48,3 +48,15 @@ def test_a_start_ends_what_the_last_left_but_not_a_stranger_with_its_id(tmp_path
         (next_home / PROCESSES_FILE).write_text(json.dumps(listed))
         Supervisor(next_home).close()
         assert is_alive(started(tmp_path)) != same_process
+
+
+def test_a_large_log_is_rotated_while_its_program_writes_on(tmp_path):
+    log, go = tmp_path / "logs" / "it.log", tmp_path / "go"
+    os.mkfifo(go)
+    with closing(Supervisor(tmp_path)) as supervisor:
+        supervisor.start(shell(f"head -c {LOG_BYTES + 1} /dev/zero; cat '{go}'; exec sleep 600"))
+        eventually(lambda: log.stat().st_size > LOG_BYTES)
+        supervisor.tend()
+        go.write_text("later")
+        assert eventually(log.read_text) == "later"
+    assert log.with_suffix(".log.1").stat().st_size == LOG_BYTES + 1

@@ -2,19 +2,15 @@
 
 import socket
 from importlib.metadata import version
-from threading import Thread
 
 import uvicorn
 from fastapi import FastAPI
 
-from tiltgrid.api import books, health, jobs, problems
+from tiltgrid.api import batches, books, health, jobs, keys, problems, queue, results
 from tiltgrid.api.context import Context
-from tiltgrid.jobs import sweeper
+from tiltgrid.jobs import chores, readiness
 from tiltgrid.jobs.backends import Backends
-from tiltgrid.models.triton import TritonScorer
 from tiltgrid.settings import Settings
-
-_PROBE_SECONDS = 10
 
 app = FastAPI(
     title="tiltgrid",
@@ -24,16 +20,19 @@ app = FastAPI(
     docs_url=None,
     redoc_url=None,
 )
-app.include_router(jobs.router)
-app.include_router(books.router)
-app.include_router(health.router)
+for resource in (jobs, results, batches, queue, keys, books, health):
+    app.include_router(resource.router)
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        app.state.context.endings.close()  # Or long polls would be cut off with a 500.
+        await super().shutdown(sockets)
 
 
 def run(settings: Settings, listener: socket.socket) -> None:
     backends = Backends.of(settings)
-    triton = TritonScorer(settings.triton_url, _PROBE_SECONDS) if settings.triton_url else None
-    app.state.context = Context(settings, backends, triton)
-    arguments = (backends.database, backends.broker, settings.lease_seconds)
-    Thread(target=sweeper.run, args=arguments, daemon=True).start()
+    app.state.context = Context(settings, backends, readiness.triton_of(settings))
+    chores.start(backends, settings)
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
-    uvicorn.Server(config).run([listener])
+    _Server(config).run([listener])

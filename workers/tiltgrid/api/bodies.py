@@ -1,75 +1,83 @@
-"""The two bodies of POST /v1/jobs, read after the API key has passed, and only up to a limit."""
+"""Request bodies, read after the API key has passed, and only up to a limit."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from fastapi import HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
-from starlette.datastructures import UploadFile
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+from starlette.datastructures import FormData, UploadFile
 from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
 from tiltgrid.api.context import Given
+from tiltgrid.api.requests import FormFields, ObjectReference
+from tiltgrid.document.errors import InvalidError
+from tiltgrid.jobs.admission import Labels
 from tiltgrid.reading.budget import Budget
 
+Body = TypeVar("Body", bound=BaseModel)
+
 _TEXT_BYTES = 64 * 1024  # For a JSON body, or all of a form but its file.
-
-
-class ObjectReference(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    bucket: str
-    key: str = Field(max_length=1024)
-
-    @field_validator("key")
-    @classmethod
-    def _names_an_object(cls, key: str) -> str:
-        # As part of a URL, these would name the bucket itself, or a place outside it.
-        if not key.replace("/", "").strip() or {".", ".."} & set(key.split("/")) or "\0" in key:
-            raise ValueError("not the key of an object")
-        return key
 
 
 @dataclass(frozen=True)
 class Upload:
     source: str
     file: BinaryIO
+    labels: Labels
 
 
-OPENAPI: dict[str, Any] = {
-    "requestBody": {
-        "required": True,
-        "content": {
-            "application/json": {"schema": ObjectReference.model_json_schema()},
-            "multipart/form-data": {
-                "schema": {
-                    "type": "object",
-                    "required": ["file"],
-                    "properties": {
-                        "file": {"type": "string", "format": "binary"},
-                        "source": {"type": "string", "description": "By default the file's name"},
-                    },
-                }
-            },
-        },
-    }
-}
+def openapi(model: type[BaseModel], *, or_form: bool = False) -> dict[str, Any]:
+    """For a route's `openapi_extra`, as FastAPI does not see a body that is read here."""
+    content = {"application/json": {"schema": _inlined(model.model_json_schema())}}
+    if or_form:
+        form: dict[str, Any] = FormFields.model_json_schema() | {"required": ["file"]}
+        form["properties"]["file"] = {"type": "string", "format": "binary"}
+        content["multipart/form-data"] = {"schema": form}
+    return {"requestBody": {"required": True, "content": content}}
+
+
+def json_of(model: type[Body], most: int = _TEXT_BYTES) -> Callable[[Request], Awaitable[Body]]:
+    """For `Depends`, after the dependency that checks the key."""
+
+    def check(size: int) -> None:
+        if size > most:
+            raise HTTPException(413, f"This JSON body may have {most} bytes")
+
+    async def read(request: Request) -> Body:
+        with _faults_named():
+            return model.model_validate_json(await _limited(request, check).body())
+
+    return read
 
 
 async def submitted(request: Request, context: Given) -> AsyncIterator[Upload | ObjectReference]:
     media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
     budget = Budget(context.settings.limits)
+    if media_type == "application/json":
+        yield await json_of(ObjectReference)(request)
+    elif media_type == "multipart/form-data":
+        limited = _limited(request, lambda size: budget.check_size(size - _TEXT_BYTES))
+        with _faults_named():
+            form = await limited.form(max_files=2, max_fields=10, max_part_size=16_384)
+        try:
+            yield await _upload(form)
+        finally:
+            await form.close()
+    else:
+        raise HTTPException(415, "Send multipart/form-data with `file`, or application/json")
+
+
+@contextmanager
+def _faults_named() -> Iterator[None]:
     try:
-        if media_type == "application/json":
-            yield _reference(await _limited(request, _check_text_size).body())
-        elif media_type == "multipart/form-data":
-            limited = _limited(request, lambda size: budget.check_size(size - _TEXT_BYTES))
-            async with limited.form(max_files=1, max_fields=10, max_part_size=4096) as form:
-                yield _upload(form.get("file"), form.get("source"))
-        else:
-            raise HTTPException(415, "Send multipart/form-data with `file`, or application/json")
+        yield
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from error
     except ClientDisconnect as error:
         raise HTTPException(400, "The request broke off") from error
 
@@ -89,19 +97,30 @@ def _limited(request: Request, check: Callable[[int], None]) -> Request:
     return Request(request.scope, receive)
 
 
-def _check_text_size(size: int) -> None:
-    if size > _TEXT_BYTES:
-        raise HTTPException(413, f"A JSON body may have {_TEXT_BYTES} bytes")
+async def _upload(form: FormData) -> Upload:
+    if len(form.getlist("file")) > 1:
+        raise HTTPException(400, "Send one file with each request")
+    if not isinstance(file := form.get("file"), UploadFile):
+        raise InvalidError("file: A file is required")
+    given: dict[str, Any] = {name: form[name] for name in FormFields.model_fields if name in form}
+    if isinstance(text := given.get("metadata"), UploadFile):  # As a browser sends a Blob.
+        text = await text.read(_TEXT_BYTES)
+    if text is not None:
+        try:
+            given["metadata"] = from_json(text)
+        except ValueError as error:
+            raise InvalidError(f"metadata: Not JSON: {error}") from error
+    with _faults_named():
+        fields = FormFields(**given)
+    source = (file.filename or "") if fields.source is None else fields.source
+    return Upload(source, file.file, fields.labels(fields.lane))
 
 
-def _reference(body: bytes) -> ObjectReference:
-    try:
-        return ObjectReference.model_validate_json(body)
-    except ValidationError as error:
-        raise RequestValidationError(error.errors()) from error
-
-
-def _upload(file: object, source: object) -> Upload:
-    if not isinstance(file, UploadFile):
-        raise RequestValidationError([{"loc": ("file",), "msg": "A file is required"}])
-    return Upload(source if isinstance(source, str) else file.filename or "", file.file)
+def _inlined(schema: Any, definitions: dict[str, Any] | None = None) -> Any:
+    """Pydantic's `$ref`s would point into the root of the OpenAPI file, where nothing is."""
+    if not isinstance(schema, dict):
+        return schema
+    definitions = definitions or schema.pop("$defs", {})
+    if "$ref" in schema:
+        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    return {name: _inlined(part, definitions) for name, part in schema.items()}

@@ -2,18 +2,20 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from tiltgrid.api.endings import Endings
 from tiltgrid.document.errors import TiltgridError
 from tiltgrid.jobs import keys
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.keys import Caller as Caller
-from tiltgrid.jobs.scopes import Scope
 from tiltgrid.models.triton import TritonScorer
 from tiltgrid.settings import Settings
+from tiltgrid.terms import Scope
 
 
 class UnauthorizedError(TiltgridError):
@@ -25,6 +27,10 @@ class Context:
     settings: Settings
     backends: Backends
     triton: TritonScorer | None
+
+    @cached_property
+    def endings(self) -> Endings:
+        return Endings(self.backends.database)
 
 
 async def _context(request: Request) -> Context:
@@ -53,3 +59,6 @@ def allowed(*scopes: Scope) -> Callable[[Caller], Awaitable[Caller]]:
         return caller
 
     return check
+
+
+Admin = Annotated[Caller, Depends(allowed("admin"))]

@@ -1,14 +1,13 @@
 """/healthz, /readyz and /metrics. They need no API key and show nothing of any document."""
 
-from collections.abc import Callable
-
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from tiltgrid.api import problems
 from tiltgrid.api.context import Given
-from tiltgrid.document.errors import TiltgridError
-from tiltgrid.jobs import lookup
+from tiltgrid.api.metrics import Metrics
+from tiltgrid.jobs import readiness
 
 router = APIRouter()
 
@@ -22,34 +21,13 @@ async def healthz() -> dict[str, str]:
 @router.get("/readyz", responses={503: {"model": dict[str, str]}})
 def readyz(context: Given, response: Response) -> dict[str, str]:
     """For each server, `ok` or what is wrong with it."""
-    backends = context.backends
-    checks: dict[str, Callable[[], object]] = {
-        "postgres": backends.database.check,
-        "redis": backends.broker.waiting,
-        "s3": backends.store.check,
-    }
-    if context.triton:
-        checks["triton"] = context.triton.check
-    states = dict.fromkeys(checks, "ok")
-    for name, check in checks.items():
-        try:
-            check()
-        except TiltgridError as error:
-            states[name], response.status_code = str(error), 503
-    return states
+    faults = readiness.faults(readiness.checks(context.backends, context.triton))
+    response.status_code = 503 if any(faults.values()) else 200
+    return {name: str(fault or "ok") for name, fault in faults.items()}
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
+@router.get("/metrics", response_class=PlainTextResponse, responses=problems.RESPONSES)
 def metrics(context: Given) -> Response:
     """The queue, read from Postgres, so every API process gives the same figures."""
-    registry = CollectorRegistry()
-    jobs = Gauge("tiltgrid_jobs", "Unfinished jobs", ["status"], registry=registry)
-    oldest = Gauge(
-        "tiltgrid_oldest_job_seconds", "Their greatest age", ["status"], registry=registry
-    )
     with context.backends.database.transaction() as session:
-        for status in ("queued", "running"):
-            count, age = lookup.backlog(session, status)
-            jobs.labels(status).set(count)
-            oldest.labels(status).set(age)
-    return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+        return Response(generate_latest(Metrics(session)), media_type=CONTENT_TYPE_LATEST)

@@ -31,6 +31,7 @@ _STATUSES: dict[type[TiltgridError], tuple[int, dict[str, str]]] = {
     FileTooLargeError: (413, {}),
     InvalidError: (422, {}),
     InputError: (422, {}),
+    errors.QueueFullError: (429, {"Retry-After": "10"}),
     UnavailableError: (503, {"Retry-After": "2"}),
 }
 
@@ -64,10 +65,11 @@ async def _named(_: Request, error: TiltgridError) -> Response:
 
 
 async def _invalid(_: Request, error: RequestValidationError) -> Response:
-    faults = error.errors()
+    faults = error.errors()[:20]
     detail = "; ".join(f"{'.'.join(map(str, f['loc'])) or 'body'}: {f['msg']}" for f in faults)
-    if any(fault["loc"] == ("path", "job_id") for fault in faults):
-        return _problem(404, errors.UnknownJobError.code, "That is not the id of a job")
+    for kind in ("job", "batch", "key"):
+        if any(fault["loc"] == ("path", f"{kind}_id") for fault in faults):
+            return _problem(404, f"unknown_{kind}", f"That is not the id of a {kind}")
     return _problem(422, "invalid_request", detail)
 
 

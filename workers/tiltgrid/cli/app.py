@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from tiltgrid.cli import demo, evaluate, extract, roles, serve, status, submit, synth, train
+from tiltgrid.cli import (
+    controls,
+    demo,
+    doctor,
+    evaluate,
+    extract,
+    keys,
+    roles,
+    serve,
+    status,
+    submit,
+    synth,
+    train,
+)
 from tiltgrid.cli.formats import printable
 from tiltgrid.document.errors import TiltgridError
 
@@ -19,6 +32,11 @@ for command in (
     serve.serve,
     submit.submit,
     status.status,
+    controls.cancel,
+    controls.retry,
+    controls.reprocess,
+    controls.delete,
+    doctor.doctor,
     demo.demo,
     roles.api,
     roles.worker,
@@ -28,6 +46,7 @@ for command in (
     synth.synth,
 ):
     commands.command()(command)
+commands.add_typer(keys.commands, name="keys")
 
 
 def app() -> None:

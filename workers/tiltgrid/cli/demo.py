@@ -2,13 +2,12 @@
 
 import signal
 import tempfile
-from contextlib import closing
 
 import typer
 
 from tiltgrid.cli import inputs
 from tiltgrid.cli.formats import Format, FormatOption
-from tiltgrid.cli.submit import submit_and_wait
+from tiltgrid.cli.submit import send, show_results
 
 
 def demo(paths: inputs.Paths, form: FormatOption = Format.TABLE) -> None:
@@ -23,11 +22,13 @@ def demo(paths: inputs.Paths, form: FormatOption = Format.TABLE) -> None:
     # Never the servers that the settings name: a trial must not end up in real books.
     private = dict.fromkeys(("database_url", "redis_url", "s3_url", "triton_url"))
     with tempfile.TemporaryDirectory(prefix="tiltgrid-") as home:
-        settings = Settings.load(home=home, host="127.0.0.1", log_level="warning", **private)
+        settings = Settings.load(
+            home=home, host="127.0.0.1", log_level="warning", watch=(), **private
+        )
         logs.configure(settings.log_level)
         typer.echo("Starting Postgres, Redis, MinIO, Triton, a worker and the API", err=True)
         with (
             running(settings, port=0) as service,
-            closing(Client(service.url, service.api_key)) as client,
+            Client(service.url, service.api_key) as client,
         ):
-            submit_and_wait(client, files, form)
+            show_results(client, send(client, files, form), form)

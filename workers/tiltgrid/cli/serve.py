@@ -25,7 +25,7 @@ def serve(port: Port = None) -> None:
     settings = configured()
     with running(settings, port) as service:
         lines = [f"tiltgrid is ready at {service.url}"]
-        if service.first_start:
+        if service.new_key:
             lines.append(f"Admin API key: {service.api_key}")
         lines.append(f"The key for local clients is in {settings.home / CLIENT_FILE}")
         if service.triton_metrics_url:
@@ -33,4 +33,4 @@ def serve(port: Port = None) -> None:
         print("\n".join(lines), flush=True)  # At once, for a script that waits for the first.
         while True:
             time.sleep(0.5)
-            service.supervisor.restart_the_dead()
+            service.supervisor.tend()

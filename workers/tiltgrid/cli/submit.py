@@ -1,63 +1,96 @@
 """tiltgrid submit"""
 
-from contextlib import closing
-from io import BytesIO
+import sys
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 from tiltgrid.cli import inputs, results
 from tiltgrid.cli.formats import Format, FormatOption
-from tiltgrid.cli.status import print_jobs
+from tiltgrid.cli.status import connected, print_jobs
 from tiltgrid.document.result import failed
+from tiltgrid.terms import Lane
 
 if TYPE_CHECKING:
     from tiltgrid.client import Client
 
+T = TypeVar("T")
+
+_FEW = 10
+
 Wait = Annotated[bool, typer.Option("--wait", help="Print the results, as `extract` does.")]
+LaneOption = Annotated[
+    Lane | None, typer.Option(help=f"By default bulk for more than {_FEW} files.")
+]
+Reference = Annotated[str | None, typer.Option(help="Your own id, to find the jobs by.")]
 
 
-def submit(paths: inputs.Paths, wait: Wait = False, form: FormatOption = Format.TABLE) -> None:
+def submit(
+    paths: inputs.Paths,
+    wait: Wait = False,
+    form: FormatOption = Format.TABLE,
+    lane: LaneOption = None,
+    reference: Reference = None,
+) -> None:
     """Queue files at the service, and print their jobs."""
-    from tiltgrid.client import Client
-
     files = inputs.files(paths)
-    with closing(Client.from_environment()) as client:
+    with connected() as client:
+        jobs = send(client, files, form, lane, reference)
         if wait:
-            submit_and_wait(client, files, form)
+            show_results(client, jobs, form)
             return
-        jobs: list[dict[str, Any]] = []
-        try:
-            for path in files:
-                jobs.append(_sent(client, path))
-        finally:
-            if jobs:  # Also after an outage, so that what was accepted is known.
-                print_jobs(jobs, form)
+    print_jobs(jobs, form)
     if not all(job["id"] for job in jobs):
         raise typer.Exit(1)
 
 
-def submit_and_wait(client: "Client", files: list[Path], form: Format) -> None:
-    jobs = [_sent(client, path) for path in files]
-    ended = (
-        client.result(job["id"]) if job["id"] else failed(job["source"], **job["error"])
-        for job in jobs
+def send(
+    client: "Client",
+    files: list[Path],
+    form: Format,
+    lane: Lane | None = None,
+    reference: str | None = None,
+) -> list[Mapping[str, Any]]:
+    """A job for each file. It has no id if the file was not accepted."""
+    lane = lane or ("bulk" if len(files) > _FEW else "interactive")
+    jobs = []
+    try:
+        for path in _tracked(files, len(files), "Sending"):
+            jobs.append(_sent(client, path, lane, reference))
+    except BaseException:
+        if jobs:  # So that what was accepted is known.
+            print_jobs(jobs, form)
+        raise
+    return jobs
+
+
+def show_results(client: "Client", jobs: list[Mapping[str, Any]], form: Format) -> None:
+    ended = client.results([job["id"] for job in jobs if job["id"]])
+    each = (
+        dict(next(ended)) if job["id"] else failed(job["source"], **job["error"]) for job in jobs
     )
-    results.show(ended, form)
+    # On a terminal the results themselves show the progress.
+    results.show(each if sys.stdout.isatty() else _tracked(each, len(jobs), "Reading"), form)
 
 
-def _sent(client: "Client", path: Path) -> dict[str, Any]:
-    """The job, which has no id if the file was not accepted."""
+def _sent(client: "Client", path: Path, lane: Lane, reference: str | None) -> Mapping[str, Any]:
     from tiltgrid.client import RefusedError
 
     try:
         with path.open("rb") as file:
-            # A pipe could not be sent a second time.
-            content = file if file.seekable() else BytesIO(file.read())
-            return client.submit(content, inputs.source(path))
+            return client.submit(file, inputs.source(path), lane=lane, reference=reference)
     except (OSError, RefusedError) as error:
         if isinstance(error, RefusedError) and error.code != "file_too_large":
             raise
         cause = inputs.failure(path, error)["error"]
         return {"id": None, "status": "failed", "source": inputs.source(path), "error": cause}
+
+
+def _tracked(steps: Iterable[T], total: int, label: str) -> Iterator[T]:
+    hidden = total == 1 or not sys.stderr.isatty()
+    with typer.progressbar(
+        steps, total, label, hidden=hidden, show_pos=True, file=sys.stderr
+    ) as shown:
+        yield from shown

@@ -4,6 +4,7 @@
 """
 
 import logging
+import math
 import os
 import pickle
 import signal
@@ -18,12 +19,15 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
+import psutil
+
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
 from tiltgrid.document.limits import Limits
+from tiltgrid.extraction.stages import WatchedScorer
 from tiltgrid.logs import trace
 from tiltgrid.models.scorer import Scorer
-from tiltgrid.reading.errors import TimeLimitError
+from tiltgrid.reading.errors import LimitError, TimeLimitError
 from tiltgrid.settings import model_environment
 
 _START_SECONDS = 3600  # A first start downloads the base model.
@@ -31,6 +35,10 @@ _START_SECONDS = 3600  # A first start downloads the base model.
 
 class CrashError(TiltgridError):
     code = "crashed"
+
+
+class MemoryLimitError(LimitError):
+    code = "memory_limit"
 
 
 class AbandonedError(UnavailableError):
@@ -46,6 +54,7 @@ class Recipe:
     weights: Path | None = None
     triton_url: str | None = None
     triton_seconds: float = 60
+    memory_mb: float = math.inf
 
     def scorer(self) -> Scorer:
         # Imported here, as the parent needs neither torch nor gRPC, and the child only one.
@@ -65,11 +74,27 @@ class Extractor:
         self._recipe = recipe
         self._process: subprocess.Popen[bytes] | None = None
 
-    def extract(self, data: bytes, abandon: Callable[[], bool]) -> tuple[Document, ...]:
+    def extract(
+        self,
+        data: bytes,
+        abandon: Callable[[], bool],
+        on_stage: Callable[[str], None] = lambda _: None,
+    ) -> tuple[Document, ...]:
         """The work is given up as soon as `abandon` returns true."""
+        # What earlier files have left behind must not count against this one.
+        if self._megabytes() > self._recipe.memory_mb / 2:
+            self.close()
         self.start(abandon)
-        documents: tuple[Document, ...] = self._ask(data, self._recipe.limits.seconds, abandon)
+        on_stage("read")
+        seconds = self._recipe.limits.seconds
+        documents: tuple[Document, ...] = self._ask(data, seconds, abandon, on_stage)
         return documents
+
+    def check(self, abandon: Callable[[], bool]) -> None:
+        """Raises UnavailableError unless Triton scores a test page."""
+        if self._recipe.triton_url:
+            self.start(abandon)
+            self._ask(None, _START_SECONDS, abandon)
 
     def start(self, abandon: Callable[[], bool]) -> None:
         if self._process and self._process.poll() is None:
@@ -95,7 +120,19 @@ class Extractor:
             self._process.wait()
             self._process = None
 
-    def _ask(self, request: object, seconds: float, abandon: Callable[[], bool]) -> Any:
+    def _megabytes(self) -> float:
+        with suppress(psutil.NoSuchProcess):
+            if self._process:
+                return psutil.Process(self._process.pid).memory_info().rss / 1e6
+        return 0
+
+    def _ask(
+        self,
+        request: object,
+        seconds: float,
+        abandon: Callable[[], bool],
+        on_stage: Callable[[str], None] = lambda _: None,
+    ) -> Any:
         process = self._process
         assert process and process.stdin and process.stdout  # noqa: PT018
         deadline, answered = time.monotonic() + seconds, Event()
@@ -107,6 +144,8 @@ class Extractor:
                     killed_for.append(AbandonedError("The work was stopped before its end"))
                 elif time.monotonic() > deadline:
                     killed_for.append(TimeLimitError(f"The file took more than {seconds:g} s"))
+                elif self._megabytes() > (most := self._recipe.memory_mb):
+                    killed_for.append(MemoryLimitError(f"The file took more than {most:g} MB"))
             if killed_for:
                 process.kill()
 
@@ -115,7 +154,8 @@ class Extractor:
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
-            answer = pickle.load(process.stdout)
+            while isinstance(answer := pickle.load(process.stdout), str):
+                on_stage(answer)
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
             code = process.wait()
             cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
@@ -131,7 +171,10 @@ class Extractor:
 
 
 def answer_parent() -> None:
-    """The child: reads a recipe and then files from stdin, and answers each on stdout."""
+    """The child: reads a recipe and then files from stdin, and answers each on stdout.
+
+    Before a file's answer come the names of the stages that it enters. None asks for a check.
+    """
     answers = os.fdopen(os.dup(1), "wb")
     # What parsers print or log may quote the document.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
@@ -148,14 +191,18 @@ def answer_parent() -> None:
         from tiltgrid.extraction.pipeline import extract
 
         recipe: Recipe = requests.get()
-        scorer = recipe.scorer()
+        scorer: Any = recipe.scorer()
     except Exception as error:
         answer(TiltgridError(str(error)))
         return
     answer(None)
+    watched = WatchedScorer(scorer, answer)
     while True:
         try:
-            answer(extract(requests.get(), scorer, limits=recipe.limits, xml=recipe.xml))
+            if (data := requests.get()) is None:
+                answer(scorer.check())
+            else:
+                answer(extract(data, watched, limits=recipe.limits, xml=recipe.xml))
         except TiltgridError as error:
             answer(error)
         except Exception as error:

@@ -9,9 +9,14 @@ from kombu.exceptions import OperationalError
 from redis import Redis, RedisError
 
 from tiltgrid.document.errors import UnavailableError
+from tiltgrid.terms import LANES, Lane
 
 QUEUE = "tiltgrid"
 TASK = "tiltgrid.extract"
+
+# Celery keeps one list for each priority, and a worker takes from the lowest that is not empty.
+_PRIORITIES: dict[Lane, int] = {"interactive": 0, "bulk": 9}
+LISTS: dict[Lane, str] = {"interactive": QUEUE, "bulk": f"{QUEUE}:{_PRIORITIES['bulk']}"}
 
 _DEADLINES = {"socket_timeout": 5, "socket_connect_timeout": 5}
 
@@ -33,7 +38,8 @@ def celery_app(url: str) -> Celery:
         broker_connection_retry_on_startup=True,
         # The sweeper repeats a publication that failed.
         task_publish_retry=False,
-        broker_transport_options=_DEADLINES | {"socket_keepalive": True},
+        broker_transport_options=_DEADLINES
+        | {"socket_keepalive": True, "sep": ":", "priority_steps": [*_PRIORITIES.values()]},
     )
     return app
 
@@ -53,13 +59,18 @@ class Broker:
         self._redis = Redis.from_url(url, **_DEADLINES)
 
     @_outages()
-    def publish(self, job_id: UUID) -> None:
-        self._app.send_task(TASK, [str(job_id)])
+    def publish(self, job_id: UUID, lane: Lane = "interactive") -> None:
+        self._app.send_task(TASK, [str(job_id)], priority=_PRIORITIES[lane])
 
     @_outages()
-    def waiting(self) -> int:
-        """How many messages no worker has taken yet."""
-        return self._redis.llen(QUEUE)
+    def waiting(self, *lanes: Lane) -> int:
+        """How many messages no worker has taken yet, in `lanes` or in all."""
+        return sum(self._redis.llen(LISTS[lane]) for lane in lanes or LANES)
+
+    @_outages()
+    def next_message(self) -> object:
+        """What a worker would take now, or None."""
+        return next(filter(None, (self._redis.lindex(name, -1) for name in LISTS.values())), None)
 
     def close(self) -> None:
         self._redis.close()

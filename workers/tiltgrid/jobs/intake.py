@@ -1,31 +1,29 @@
 """Accepting a file: the original into the store, then the row, then the message."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import BinaryIO
-from uuid import UUID, uuid4
+from typing import Any, BinaryIO
+from uuid import UUID
 
 import structlog
-from sqlalchemy import func, select
+from sqlalchemy import func
 from sqlalchemy.dialects.postgresql import insert
 
 from tiltgrid.document.errors import UnavailableError
+from tiltgrid.jobs import admission, objects, originals
+from tiltgrid.jobs.admission import Labels as Labels
+from tiltgrid.jobs.admission import Sender as Sender
 from tiltgrid.jobs.backends import Backends
-from tiltgrid.jobs.errors import BucketNotAllowedError, KeyReusedError
+from tiltgrid.jobs.objects import Reference
 from tiltgrid.jobs.tables import Job
 from tiltgrid.reading.budget import Budget
 from tiltgrid.settings import Settings
 
 log = structlog.get_logger(__name__)
 
-
-@dataclass(frozen=True)
-class Sender:
-    api_key_id: UUID
-    idempotency_key: str | None = None
+_PLAIN = Labels()
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Intake:
     backends: Backends
     settings: Settings
 
-    def upload(self, sender: Sender, source: str, file: BinaryIO) -> Job:
+    def upload(self, sender: Sender, source: str, file: BinaryIO, labels: Labels = _PLAIN) -> Job:
         content = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         size = file.seek(0, 2)
         Budget(self.settings.limits).check_size(size)
@@ -43,55 +41,46 @@ class Intake:
             self.backends.store.put(job_id, file, size)
             return size
 
-        return self._accept(sender, source, _digest("upload", source, content), keep)
+        return self._accept(sender, source, labels, ["upload", source, content], keep)
 
-    def refer(self, sender: Sender, bucket: str, key: str) -> Job:
-        if bucket not in self.settings.source_buckets:
-            raise BucketNotAllowedError(f"{bucket} is not among TILTGRID_SOURCE_BUCKETS")
+    def refer(self, sender: Sender, reference: Reference, labels: Labels = _PLAIN) -> Job:
+        admission.check_bucket(self.settings, reference)
+        request: list[Any] = ["object", reference.bucket, reference.key]
+        request += [reference] if reference.is_pinned else []
 
         def keep(job_id: UUID) -> int:
-            found = self.backends.store.find(bucket, key)
-            size = found.size or 0
-            Budget(self.settings.limits).check_size(size)
-            self.backends.store.copy(job_id, found)
-            return size
+            return objects.keep(self.backends.store, job_id, reference, self.settings.limits)
 
-        return self._accept(sender, f"{bucket}/{key}", _digest("object", bucket, key), keep)
+        return self._accept(sender, str(reference), labels, request, keep)
 
     def _accept(
-        self, sender: Sender, source: str, digest: bytes, keep: Callable[[UUID], int]
+        self,
+        sender: Sender,
+        source: str,
+        labels: Labels,
+        request: list[Any],
+        keep: Callable[[UUID], int],
     ) -> Job:
-        if earlier := self._earlier(sender, digest):
-            return earlier
-        job_id = uuid4()
-        row = insert(Job).values(
-            **vars(sender),
-            id=job_id,
-            status="queued",
-            source=source,
-            size=keep(job_id),
-            request_digest=digest,
-            published_at=func.now(),
-        )
+        digest = admission.digest(*request, *([] if labels == _PLAIN else [labels]))
+        row = admission.row(source, labels, **vars(sender), request_digest=digest)
         with self.backends.database.transaction() as session:
-            job: Job | None = session.scalar(row.on_conflict_do_nothing().returning(Job))
+            if earlier := admission.earlier(session, Job, sender, digest):
+                return earlier
+            admission.check_room(session, self.settings, labels.lane)
+            mark = originals.loosen(session, row["id"], originals.WRITING)
+        at_once = labels.lane == "interactive"  # Bulk jobs wait their turn with the sweeper.
+        row |= {"size": keep(row["id"]), "published_at": func.now() if at_once else None}
+        with self.backends.database.transaction() as session:
+            made = insert(Job).values(row).on_conflict_do_nothing().returning(Job)
+            job: Job | None = session.scalar(made)
+            if job:
+                originals.fasten(session, mark)
+                admission.count(session, [row])
         if job is None:  # A request with the same idempotency key overtook this one.
-            self.backends.store.remove(job_id)
-            return self._accept(sender, source, digest, keep)
-        log.info("job accepted", job_id=str(job_id), size=job.size)
-        with suppress(UnavailableError):  # The sweeper publishes it later.
-            self.backends.broker.publish(job_id)
+            self.backends.store.remove(row["id"])
+            return self._accept(sender, source, labels, request, keep)
+        log.info("job accepted", job_id=str(job.id), size=job.size)
+        if at_once:
+            with suppress(UnavailableError):  # The sweeper publishes it later.
+                self.backends.broker.publish(job.id)
         return job
-
-    def _earlier(self, sender: Sender, digest: bytes) -> Job | None:
-        if sender.idempotency_key is None:
-            return None
-        with self.backends.database.transaction() as session:
-            job = session.scalar(select(Job).filter_by(**vars(sender)))
-        if job and job.request_digest != digest:
-            raise KeyReusedError("This Idempotency-Key was first sent with another request")
-        return job
-
-
-def _digest(*parts: str) -> bytes:
-    return hashlib.sha256(json.dumps(parts).encode()).digest()

@@ -12,8 +12,8 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from tiltgrid.document.errors import ForbiddenError, NotFoundError
-from tiltgrid.jobs.scopes import Scope
 from tiltgrid.jobs.tables import ApiKey
+from tiltgrid.terms import Scope
 
 
 class UnknownKeyError(NotFoundError):
@@ -31,6 +31,10 @@ class Caller:
     def may(self, *scopes: Scope) -> bool:
         return not self.scopes.isdisjoint({"admin", *scopes})
 
+    def owner_unless(self, scope: Scope) -> UUID | None:
+        """Without `scope`, a key reaches only the jobs that it sent itself."""
+        return None if self.may(scope) else self.id
+
     def require(self, *scopes: Scope) -> None:
         if not self.may(*scopes):
             raise ForbiddenError(f"This needs an API key with the scope {' or '.join(scopes)}")
@@ -40,12 +44,13 @@ def generate() -> str:
     return f"tg_{secrets.token_hex(32)}"
 
 
-def add(session: Session, name: str, key: str, scopes: Iterable[Scope]) -> None:
+def add(session: Session, name: str, key: str, scopes: Iterable[Scope]) -> ApiKey:
     """A key that is known already, even a revoked one, stays as it is."""
     row = insert(ApiKey).values(
         id=uuid4(), name=name, digest=_digest(key), scopes=sorted({*scopes})
     )
     session.execute(row.on_conflict_do_nothing())
+    return session.scalars(select(ApiKey).filter_by(digest=_digest(key))).one()
 
 
 def find(session: Session, key: str) -> Caller | None:

@@ -1,22 +1,34 @@
-"""A job's changes of state. Every write after the claim is fenced by the claim's lease."""
+"""A worker's hold on a job. Every write after the claim is fenced by the claim's lease."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import case, func, select, update
+from sqlalchemy import exists, func, select, update
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from tiltgrid.document.errors import InputError, TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
+from tiltgrid.extraction.stages import ScorerLostError
+from tiltgrid.jobs import lookup, states, tallies
+from tiltgrid.jobs.stopwatch import Stopwatch
 from tiltgrid.jobs.tables import Job
 from tiltgrid.payables import ledger
 
 MAX_ATTEMPTS = 3
-RETRY_DELAY = timedelta(seconds=2)
+_BACKOFF_SECONDS = (1, 2, 4, 8)
+# A job's first strike proves nothing, as Triton may have been away already. Before its later runs
+# Triton is tested, so each further strike is a Triton that went away with this job's pages.
+_SUSPECT_STRIKES = 2
+_SUSPECTS_LOCK = 0x7467_0003
+
+
+class StopsTritonError(TiltgridError):
+    code = "stops_triton"
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,9 @@ class Lease:
     job_id: UUID
     token: UUID
     attempt: int
+    strikes: int = 0
+    origin: dict[str, Any] | None = None
+    batch_id: UUID | None = None
 
 
 def claim(session: Session, job_id: UUID, token: UUID, seconds: float) -> Lease | None:
@@ -31,48 +46,68 @@ def claim(session: Session, job_id: UUID, token: UUID, seconds: float) -> Lease 
 
     A claim whose answer was lost can be repeated with the same `token`.
     """
-    waiting = Job.has_status("queued")
-    attempt = session.scalar(
-        update(Job)
-        .where(col(Job.id) == job_id, waiting | (col(Job.lease) == token))
-        .values(
-            status="running",
-            lease=token,
-            lease_until=func.now() + timedelta(seconds=seconds),
-            attempts=col(Job.attempts) + case((waiting, 1), else_=0),
-            started_at=func.now(),
-        )
-        .returning(col(Job.attempts))
-    )
-    return None if attempt is None else Lease(job_id, token, attempt)
+    locked = states.lock(session, job_id, Job.has_status("queued") | (col(Job.lease) == token))
+    if locked is None:
+        return None
+    job = locked.job
+    if job.status == "queued":
+        if job.strikes >= _SUSPECT_STRIKES and _suspect_runs(session):
+            job.published_at = None  # The sweeper offers it again.
+            return None
+        job.status, job.lease, job.stage = "running", token, "fetch"
+        job.attempts += 1
+        job.started_at = locked.now
+        job.timings = {"wait": round((locked.now - job.queued_at).total_seconds(), 3)}
+        locked.note("claimed")
+    job.lease_until = locked.now + timedelta(seconds=seconds)
+    return Lease(job_id, token, job.attempts, job.strikes, job.origin, job.batch_id)
 
 
-def renew(session: Session, lease: Lease, seconds: float) -> bool:
-    return _write(session, lease, lease_until=func.now() + timedelta(seconds=seconds))
+def renew(session: Session, lease: Lease, seconds: float, **values: Any) -> bool:
+    """Also writes `values` to the job. False if the lease is lost."""
+    held = update(Job).filter_by(id=lease.job_id, lease=lease.token).returning(col(Job.id))
+    until = func.now() + timedelta(seconds=seconds)
+    return session.scalar(held.values(lease_until=until, **values)) is not None
 
 
-def succeed(session: Session, lease: Lease, documents: Iterable[Document]) -> str | None:
+def succeed(
+    session: Session, lease: Lease, documents: Iterable[Document], watch: Stopwatch | None = None
+) -> str | None:
     """Returns the job's new status, or None if the lease is lost and nothing was written."""
-    status = _end(session, lease, "succeeded", None, finished_at=func.now())
-    if status:
-        ledger.record(session, lease.job_id, documents)
-    return status
+    if not (locked := _held(session, lease)):
+        return None
+    job = locked.job
+    ledger.record(session, job.id, documents)
+    bills = [] if job.has_result else lookup.bill_states(session, job.id)
+    decisions = Counter(f"documents/{state}" for state in bills)
+    job.has_result = True
+    job.timings = job.timings | (watch.timings() if watch else {})
+    locked.note("succeeded")
+    locked.end("succeeded", None, {**decisions, **tallies.of_timings(job.timings)})
+    return job.status
 
 
 def fail(session: Session, lease: Lease, error: TiltgridError) -> str | None:
     """An outage gives the attempt back, a bad file is final, and anything else is tried again."""
-    outage = isinstance(error, UnavailableError)
-    if isinstance(error, InputError) or (lease.attempt >= MAX_ATTEMPTS and not outage):
-        return _end(session, lease, "failed", error, finished_at=func.now())
-    return _end(
-        session,
-        lease,
-        "queued",
-        error,
-        attempts=lease.attempt - outage,
-        published_at=None,
-        retry_at=func.now() + RETRY_DELAY * lease.attempt,
-    )
+    if not (locked := _held(session, lease)):
+        return None
+    job = locked.job
+    job.strikes += isinstance(error, ScorerLostError)
+    if job.strikes > MAX_ATTEMPTS:
+        error = StopsTritonError(f"Triton died or hung {MAX_ATTEMPTS} times with this file's pages")
+    elif isinstance(error, UnavailableError):
+        job.attempts -= 1
+    exhausted = job.attempts >= MAX_ATTEMPTS or job.strikes > MAX_ATTEMPTS
+    if exhausted or isinstance(error, InputError):
+        job.quarantined = not (isinstance(error, InputError) or job.has_result)
+        locked.note("quarantined" if job.quarantined else "failed", code=error.code)
+        locked.end("failed", error, {f"failures/{error.code}": 1})
+    else:
+        seconds = _BACKOFF_SECONDS[min(job.setbacks, len(_BACKOFF_SECONDS) - 1)]
+        job.setbacks += 1
+        locked.note("delayed", code=error.code)
+        locked.requeue(timedelta(seconds=seconds), error, job.lane)
+    return job.status
 
 
 def expired(session: Session) -> list[Lease]:
@@ -80,20 +115,17 @@ def expired(session: Session) -> list[Lease]:
     rows = session.execute(
         select(col(Job.id), col(Job.lease), col(Job.attempts))
         .where(Job.has_status("running"), col(Job.lease_until) < func.now())
-        .with_for_update(skip_locked=True)
+        .with_for_update(skip_locked=True, key_share=True)
     )
     return [Lease(job_id, token, attempt) for job_id, token, attempt in rows if token]
 
 
-def _end(
-    session: Session, lease: Lease, status: str, error: TiltgridError | None, **values: Any
-) -> str | None:
-    if error:
-        values |= {"error_code": error.code, "error_message": str(error)}
-    cleared = dict.fromkeys(("lease", "lease_until", "error_code", "error_message"))
-    return status if _write(session, lease, status=status, **cleared | values) else None
+def _held(session: Session, lease: Lease) -> states.Locked | None:
+    return states.lock(session, lease.job_id, col(Job.lease) == lease.token)
 
 
-def _write(session: Session, lease: Lease, /, **values: Any) -> bool:
-    held = update(Job).filter_by(id=lease.job_id, lease=lease.token)
-    return session.scalar(held.values(values).returning(col(Job.id))) is not None
+def _suspect_runs(session: Session) -> bool:
+    """Suspects take turns, or a file that kills Triton would take its neighbour along each time."""
+    session.execute(select(func.pg_advisory_xact_lock(_SUSPECTS_LOCK)))
+    running = exists().where(Job.has_status("running"), col(Job.strikes) >= _SUSPECT_STRIKES)
+    return bool(session.scalar(select(running)))

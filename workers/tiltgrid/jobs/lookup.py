@@ -1,39 +1,77 @@
 """Reading jobs and their results."""
 
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import takewhile
 from uuid import UUID
 
-from sqlalchemy import func, select
+from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from tiltgrid.document import result
-from tiltgrid.jobs.errors import NotFinishedError, UnknownJobError
-from tiltgrid.jobs.tables import Job, Status
+from tiltgrid.jobs.errors import UnknownJobError
+from tiltgrid.jobs.tables import Job
 from tiltgrid.payables import revisions
+from tiltgrid.payables.revision_tables import DocumentRow
+from tiltgrid.terms import Lane, Status
 
 
-def job(session: Session, job_id: UUID) -> Job:
-    if found := session.get(Job, job_id):
-        return found
-    raise UnknownJobError(f"There is no job {job_id}")
+@dataclass(frozen=True, kw_only=True)
+class Filter:
+    """`before` is the `created_at` and `id` of the last job of the page before."""
+
+    status: Status | None = None
+    lane: Lane | None = None
+    batch_id: UUID | None = None
+    reference: str | None = None
+    error_code: str | None = None
+    quarantined: bool | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+    before: tuple[datetime, UUID] | None = None
 
 
-def newest(session: Session, limit: int) -> list[Job]:
-    order = (col(Job.created_at).desc(), col(Job.id).desc())
-    return list(session.scalars(select(Job).order_by(*order).limit(limit)))
+_ALL = Filter()
 
 
-def outcome(session: Session, job_id: UUID) -> result.Result:
-    found = job(session, job_id)
-    if found.status == "succeeded":
-        return result.succeeded(found.source, revisions.load(session, job_id))
-    if found.status == "failed":
-        return result.failed(found.source, str(found.error_code), str(found.error_message))
-    raise NotFinishedError(f"The job is {found.status}")
+def job(session: Session, job_id: UUID, owner: UUID | None = None) -> Job:
+    """With `owner`, another key's job is as unknown as one that never was."""
+    found = session.get(Job, job_id)
+    if found is None or owner not in (None, found.api_key_id):
+        raise UnknownJobError(f"There is no job {job_id}")
+    return found
 
 
-def backlog(session: Session, status: Status) -> tuple[int, float]:
-    """How many jobs have `status`, and the oldest one's age in seconds."""
-    oldest = func.extract("epoch", func.now() - func.min(col(Job.created_at)))
-    count, age = session.execute(select(func.count(), oldest).where(Job.has_status(status))).one()
-    return count, float(age or 0)
+def newest(session: Session, limit: int, only: Filter = _ALL) -> list[Job]:
+    created, id_ = col(Job.created_at), col(Job.id)
+    names = ("lane", "batch_id", "reference", "error_code", "quarantined")
+    equal = {name: value for name in names if (value := getattr(only, name)) is not None}
+    jobs = select(Job).filter_by(**equal)
+    if status := only.status or ("failed" if only.error_code or only.quarantined else None):
+        jobs = jobs.where(Job.has_status(status))
+    if only.since:
+        jobs = jobs.where(created >= only.since)
+    if only.until:
+        jobs = jobs.where(created < only.until)
+    if only.before:
+        jobs = jobs.where(tuple_(created, id_) < only.before)
+    return list(session.scalars(jobs.order_by(created.desc(), id_.desc()).limit(limit)))
+
+
+def bill_states(session: Session, job_id: UUID) -> list[str]:
+    """How the job's bills stand in the books."""
+    rows = select(col(DocumentRow.id), col(DocumentRow.decision)).filter_by(job_id=job_id)
+    return list(dict(session.execute(rows.order_by("revision")).all()).values())
+
+
+def outcomes(session: Session, job_ids: list[UUID]) -> list[result.Result]:
+    """The results of the first jobs, up to one that has not ended."""
+    jobs = takewhile(lambda found: found.ended, (job(session, job_id) for job_id in job_ids))
+    return [_outcome(session, found) for found in jobs]
+
+
+def _outcome(session: Session, ended: Job) -> result.Result:
+    if ended.status == "succeeded":
+        return result.succeeded(ended.source, revisions.load(session, ended.id))
+    return result.failed(ended.source, str(ended.error_code), str(ended.error_message))

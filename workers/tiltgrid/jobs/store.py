@@ -2,28 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from typing import BinaryIO
 from uuid import UUID
 
 import urllib3
 from minio import Minio
 from minio.commonconfig import CopySource
-from minio.datatypes import Object
 from minio.error import MinioException, S3Error
 
 from tiltgrid.document.errors import InputError, UnavailableError
-from tiltgrid.jobs.errors import UnreadableObjectError
 from tiltgrid.settings import Settings
-
-_UNREADABLE = {
-    "AccessDenied",
-    "BadRequest",
-    "KeyTooLongError",
-    "NoSuchBucket",
-    "NoSuchKey",
-    "ResourceNotFound",
-    "XMinioInvalidObjectName",
-}
 
 
 class OriginalMissingError(InputError):
@@ -31,7 +20,7 @@ class OriginalMissingError(InputError):
 
 
 @contextmanager
-def _outages() -> Iterator[None]:
+def outages() -> Iterator[None]:
     try:
         yield
     except S3Error as error:
@@ -56,37 +45,29 @@ class Store:
             http_client=self._connections,
         )
 
-    @_outages()
+    @outages()
     def create_buckets(self, names: list[str]) -> None:
         for name in names:
             if not self.client.bucket_exists(name):
                 self.client.make_bucket(name)
 
-    @_outages()
+    @outages()
     def check(self) -> None:
+        """A real write: a full or read-only store still shows its buckets."""
         if not self.client.bucket_exists(self._bucket):
             raise UnavailableError(f"The bucket {self._bucket} is missing; run `tiltgrid migrate`")
+        self.client.put_object(self._bucket, "probe", BytesIO(b"?"), 1)
+        self.client.remove_object(self._bucket, "probe")
 
-    @_outages()
+    @outages()
     def put(self, job_id: UUID, file: BinaryIO, size: int) -> None:
         self.client.put_object(self._bucket, _key(job_id), file, size)
 
-    @_outages()
-    def find(self, bucket: str, key: str) -> Object:
-        try:
-            return self.client.stat_object(bucket, key)
-        except S3Error as error:
-            if error.code not in _UNREADABLE:
-                raise
-            raise UnreadableObjectError(f"{bucket}/{key} cannot be read: {error.code}") from error
-
-    @_outages()
-    def copy(self, job_id: UUID, found: Object) -> None:
-        """Keep `found` as it was when it was found, whatever its owner does with it later."""
-        source = CopySource(found.bucket_name, str(found.object_name), match_etag=found.etag)
+    def copy(self, job_id: UUID, source: CopySource) -> None:
+        """Lets the store's own errors pass, as they may be about the source."""
         self.client.copy_object(self._bucket, _key(job_id), source)
 
-    @_outages()
+    @outages()
     def get(self, job_id: UUID) -> bytes:
         try:
             with self.client.get_object(self._bucket, _key(job_id)) as response:
@@ -96,7 +77,7 @@ class Store:
                 raise
             raise OriginalMissingError("The original is gone from the object store") from error
 
-    @_outages()
+    @outages()
     def remove(self, job_id: UUID) -> None:
         self.client.remove_object(self._bucket, _key(job_id))
 

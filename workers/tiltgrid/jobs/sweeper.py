@@ -11,16 +11,19 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
-from tiltgrid.jobs import leases
+from tiltgrid.jobs import leases, tallies
 from tiltgrid.jobs.broker import Broker
 from tiltgrid.jobs.database import Database
 from tiltgrid.jobs.tables import Job
+from tiltgrid.terms import LANES, Lane
 
 log = structlog.get_logger(__name__)
 
-_EVERY_SECONDS = 1
-_BATCH = 1000
+_EVERY_SECONDS = 0.5
 _LOCK = 0x7467_0002
+# The bulk messages that Redis holds. The rest of a backlog waits in Postgres alone, which makes it
+# cheap to accept, to count and to publish again.
+WINDOW = 500
 # A message may take this long to reach Redis after its row, or its claim to follow its delivery.
 IN_TRANSIT = timedelta(seconds=5)
 
@@ -34,8 +37,12 @@ def run(database: Database, broker: Broker, lease_seconds: float) -> None:
     while True:
         time.sleep(_EVERY_SECONDS)
         try:
-            database.check()
+            asked = time.monotonic()
+            with database.transaction() as session:
+                tallies.fold(session)
             # No lease can be renewed while Postgres is away, so workers first get time to do so.
+            if time.monotonic() - asked > lease_seconds / 2:
+                reachable_since = time.monotonic()
             if time.monotonic() - reachable_since > lease_seconds:
                 requeue_expired(database)
             with suppress(UnavailableError):  # Redis's absence must not hold up the leases.
@@ -55,39 +62,44 @@ def requeue_expired(database: Database) -> None:
 
 
 def republish(database: Database, broker: Broker) -> None:
-    """Publish the jobs that are due for another run, and those whose message is lost."""
-    with database.transaction() as session:
-        if not session.scalar(select(func.pg_try_advisory_xact_lock(_LOCK))):
-            return
-        job_ids = [*_lost(session, broker), *_due(session)]
-        if job_ids:
-            session.execute(
-                update(Job)
-                .where(col(Job.id).in_(job_ids))
-                .values(published_at=func.now(), retry_at=None)
-            )
-    for job_id in job_ids:
-        broker.publish(job_id)
-        log.info("job republished", job_id=str(job_id))
+    """Publish the jobs whose turn has come, and those whose message is lost."""
+    for lane in LANES:
+        with database.transaction() as session:
+            if not session.scalar(select(func.pg_try_advisory_xact_lock(_LOCK))):
+                return
+            published = _queued(lane).where(col(Job.published_at).is_not(None))
+            out = session.execute(published.with_only_columns(func.count())).scalar_one()
+            room = WINDOW - out if lane == "bulk" else WINDOW
+            job_ids = _lost(session, lane, out - broker.waiting(lane)) + _due(session, lane, room)
+            if job_ids:
+                chosen = update(Job).where(col(Job.id).in_(job_ids))
+                session.execute(chosen.values(published_at=func.now(), retry_at=None))
+        for job_id in job_ids:
+            broker.publish(job_id, lane)
+            log.debug("job published", job_id=str(job_id))
 
 
-def _due(session: Session) -> list[UUID]:
-    due = _queued().where(col(Job.published_at).is_(None), col(Job.retry_at) <= func.now())
-    return list(session.scalars(due.limit(_BATCH)))
+def _due(session: Session, lane: Lane, room: int) -> list[UUID]:
+    ready = func.coalesce(col(Job.retry_at) <= func.now(), True)
+    due = _queued(lane).where(col(Job.published_at).is_(None), ready)
+    return _first(session, due.order_by(col(Job.queued_at)), room)
 
 
-def _lost(session: Session, broker: Broker) -> list[UUID]:
+def _lost(session: Session, lane: Lane, missing: int) -> list[UUID]:
     """Messages leave in order, so if Redis holds too few, those of the oldest jobs are missing.
 
     A backlog that Redis still holds is therefore never published twice.
     """
-    published = _queued().where(col(Job.published_at).is_not(None))
-    settled = published.where(col(Job.published_at) < func.now() - IN_TRANSIT)
-    expected = published.with_only_columns(func.count())
-    missing = session.execute(expected).scalar_one() - broker.waiting()
-    oldest = settled.order_by(col(Job.published_at)).limit(min(max(missing, 0), _BATCH))
-    return list(session.scalars(oldest))
+    settled = _queued(lane).where(col(Job.published_at) < func.now() - IN_TRANSIT)
+    return _first(session, settled.order_by(col(Job.published_at), col(Job.queued_at)), missing)
 
 
-def _queued() -> Select[UUID]:
-    return select(col(Job.id)).where(Job.has_status("queued"))
+def _first(session: Session, jobs: Select[UUID], count: int) -> list[UUID]:
+    if count <= 0:
+        return []
+    free = jobs.with_for_update(skip_locked=True, key_share=True)
+    return list(session.scalars(free.limit(min(count, WINDOW))))
+
+
+def _queued(lane: Lane) -> Select[UUID]:
+    return select(col(Job.id)).where(Job.has_status("queued")).filter_by(lane=lane)

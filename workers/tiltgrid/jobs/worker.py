@@ -5,6 +5,7 @@ import os
 import time
 import warnings
 from multiprocessing.sharedctypes import RawValue
+from threading import Thread
 from typing import Any
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 
 from tiltgrid.extraction.isolated import Extractor, Recipe
+from tiltgrid.jobs import progress
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.broker import TASK, celery_app
 from tiltgrid.jobs.runner import Runner
@@ -34,8 +36,10 @@ def run(settings: Settings) -> None:
                 weights=settings.weights,
                 triton_url=settings.triton_url,
                 triton_seconds=settings.triton_seconds,
+                memory_mb=settings.job_memory_mb,
             )
         ),
+        limits=settings.limits,
         lease_seconds=settings.lease_seconds,
         must_stop=lambda: bool(time.monotonic() > stop_at.value),
     )
@@ -47,6 +51,11 @@ def run(settings: Settings) -> None:
     @signals.worker_shutting_down.connect
     def drain(**_: Any) -> None:
         stop_at.value = min(stop_at.value, time.monotonic() + settings.drain_seconds)
+
+    @signals.worker_ready.connect
+    def watch_progress(**_: Any) -> None:
+        arguments = (backends.broker, settings.hung_seconds)
+        Thread(target=progress.exit_when_deaf, args=arguments, daemon=True).start()
 
     @signals.setup_logging.connect
     def keep_our_logging(**_: Any) -> None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tiltgrid.stack import probes
 from tiltgrid.stack.state import LOOPBACK, State
 from tiltgrid.stack.supervisor import Program
 
@@ -31,4 +32,5 @@ def program(programs: Path, home: Path, state: State) -> Program:
             "MINIO_UPDATE": "off",
         },
         options={"cwd": folder},
+        probe=lambda: probes.http(f"{url(state)}/minio/health/live"),
     )

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from tiltgrid.stack import probes
 from tiltgrid.stack.downloads import POSTGRES_MAJOR
 from tiltgrid.stack.errors import StackError
 from tiltgrid.stack.state import LOOPBACK, State
@@ -47,6 +48,7 @@ def program(programs: Path, home: Path, state: State) -> Program:
         options=options,
         stop_signal=signal.SIGINT,  # Does not wait for clients to leave.
         grace_seconds=60,
+        probe=lambda: probes.postgres(LOOPBACK, state.ports["postgres"], _USER),
     )
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tiltgrid.home import write_private
+from tiltgrid.jobs.broker import Broker
 from tiltgrid.stack.state import LOOPBACK, State
 from tiltgrid.stack.supervisor import Program
 
@@ -23,4 +24,5 @@ def program(programs: Path, home: Path, state: State) -> Program:
         command=[programs / "redis-server", config],
         environment={},
         options={"cwd": home},
+        probe=Broker(url(state)).waiting,
     )

@@ -1,6 +1,8 @@
-"""Runs programs, restarts those that die, and leaves none behind."""
+"""Runs programs, restarts those that die or hang, and leaves none behind."""
 
 import json
+import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -19,12 +21,14 @@ from tiltgrid.home import read_json, write_private
 from tiltgrid.logs import explained
 from tiltgrid.stack import reaper
 from tiltgrid.stack.errors import StackError
+from tiltgrid.stack.vigil import Probe, Vigil
 
 log = structlog.get_logger(__name__)
 
 PROCESSES_FILE = "processes.json"
 _START_SECONDS = 600
 _RESTART_SECONDS = 2
+LOG_BYTES = 10_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +43,7 @@ class Program:
     shared_memory: str | None = None
     # For a program that stays up, useless, when one of its children has died.
     needs_children: bool = False
+    probe: Probe | None = None
 
 
 @dataclass
@@ -46,8 +51,16 @@ class _Child:
     program: Program
     popen: subprocess.Popen[bytes]
     running: reaper.Running
+    vigil: Vigil | None
     since: float = field(default_factory=time.monotonic)
     children: set[psutil.Process] = field(default_factory=set)
+
+    def is_hung(self) -> bool:
+        return bool(self.vigil and self.vigil.hung)
+
+    def end_vigil(self) -> None:
+        if self.vigil:
+            self.vigil.close()
 
     def is_dead(self) -> bool:
         if self.popen.poll() is not None:
@@ -58,8 +71,8 @@ class _Child:
 
 
 class Supervisor:
-    def __init__(self, home: Path) -> None:
-        self._home = home
+    def __init__(self, home: Path, hung_seconds: float = 15) -> None:
+        self._home, self._hung_seconds = home, hung_seconds
         self._children: dict[str, _Child] = {}
         (home / "logs").mkdir(mode=0o700, exist_ok=True)
         # These still run if the last `serve` was killed just now, or its reaper with it.
@@ -86,7 +99,8 @@ class Supervisor:
             grace_seconds=program.grace_seconds,
             shared_memory=program.shared_memory,
         )
-        self._children[program.name] = _Child(program, popen, running)
+        vigil = Vigil(popen.pid, program.probe, self._hung_seconds) if program.probe else None
+        self._children[program.name] = _Child(program, popen, running, vigil)
         self._announce()
 
     def wait_until(self, check: Callable[[], object], seconds: float = _START_SECONDS) -> None:
@@ -104,25 +118,37 @@ class Supervisor:
                     raise StackError(f"After {seconds:g} s: {explained(error)}") from error
             time.sleep(0.1)
 
-    def restart_the_dead(self) -> None:
+    def tend(self) -> None:
+        """Restart what has died or hangs, and rotate the logs."""
         if self._reaper.poll() is not None:
             self._reaper.communicate()
             self._reaper = _start_reaper()
             self._announce()
         for child in list(self._children.values()):
-            if child.is_dead() and time.monotonic() - child.since > _RESTART_SECONDS:
-                log.warning("restarting", program=child.program.name, status=child.popen.poll())
-                reaper.kill_group(child.popen.pid)
-                child.popen.wait()
-                reaper.stop(child.running)
-                self.start(child.program)
+            useless = child.is_dead() or child.is_hung()
+            if useless and time.monotonic() - child.since > _RESTART_SECONDS:
+                self._restart(child)
+            if child.program.own_log:
+                _rotate(self._log_file(child.program))
 
     def close(self) -> None:
+        for child in self._children.values():
+            child.end_vigil()
         self._reaper.communicate()
         reaper.stop_all(self._running())  # In case the reaper was dead.
         for child in self._children.values():
             child.popen.wait()
         (self._home / PROCESSES_FILE).unlink(missing_ok=True)
+
+    def _restart(self, child: _Child) -> None:
+        name, status = child.program.name, child.popen.poll()
+        log.warning("restarting", program=name, status=status, hung=child.is_hung())
+        child.end_vigil()
+        # A frozen Postgres's sessions are in groups of their own, and would never notice its end.
+        reaper.stop(child.running | {"stop_signal": signal.SIGKILL, "grace_seconds": 0})
+        reaper.kill_group(child.popen.pid)
+        child.popen.wait()
+        self.start(child.program)
 
     def _running(self) -> dict[str, reaper.Running]:
         return {name: child.running for name, child in self._children.items()}
@@ -144,6 +170,14 @@ class Supervisor:
         file = self._log_file(child.program)
         tail = file.read_text(errors="replace").splitlines()[-15:]
         return "\n".join([f"{message}. The end of {file}:", *tail])
+
+
+def _rotate(file: Path) -> None:
+    """In place, as the program keeps the file open. It appends, and so goes on at the start."""
+    with suppress(OSError):  # A full disk, or a log that someone removed, stops no server.
+        if file.stat().st_size > LOG_BYTES:
+            shutil.copyfile(file, file.with_suffix(".log.1"))
+            os.truncate(file, 0)
 
 
 def _start_reaper() -> subprocess.Popen[bytes]:

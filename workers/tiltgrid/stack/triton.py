@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tiltgrid.folders import TRITON_MODELS
 from tiltgrid.settings import Settings, model_environment
-from tiltgrid.stack import downloads
+from tiltgrid.stack import downloads, probes
 from tiltgrid.stack.state import LOOPBACK, State
 from tiltgrid.stack.supervisor import Program
 
@@ -77,6 +77,7 @@ def program(settings: Settings, state: State) -> Program:
         grace_seconds=0,
         shared_memory=shared_memory,
         needs_children=True,
+        probe=lambda: probes.triton(url(state)),
     )
 
 

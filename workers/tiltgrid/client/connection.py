@@ -1,32 +1,28 @@
-"""A client of the HTTP API."""
+"""Reaching the service: its address and key, its refusals, and its outages."""
 
 import os
 import time
-from typing import Any, BinaryIO, Self
-from urllib.parse import quote
-from uuid import uuid4
+from typing import Any, Self
 
 import httpx
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
-from tiltgrid.document.result import Result
 from tiltgrid.home import CLIENT_FILE, home_folder, read_json
 
-Job = dict[str, Any]
-
-_OUTAGE_SECONDS = 120
 _NO_STACK = "start `tiltgrid serve`, or set TILTGRID_URL and TILTGRID_API_KEY"
 
 
 class RefusedError(TiltgridError):
     """The service's answer to a request that it will not carry out."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, retry_after: int | None = None) -> None:
         super().__init__(message)
-        self.code = code
+        self.code, self.retry_after = code, retry_after
 
 
-class Client:
+class Connection:
+    patience: float = 120  # The seconds for which one call is repeated.
+
     def __init__(self, url: str, api_key: str) -> None:
         if not (api_key.isascii() and api_key.isprintable()):
             raise TiltgridError("The API key holds characters that no key has")
@@ -34,7 +30,7 @@ class Client:
             self._http = httpx.Client(
                 base_url=url,
                 headers={"Authorization": f"Bearer {api_key}"},
-                timeout=60,
+                timeout=90,
                 # No proxy from the environment can reach this machine's loopback.
                 trust_env=httpx.URL(url).host not in ("127.0.0.1", "localhost", "::1"),
             )
@@ -56,42 +52,26 @@ class Client:
             raise TiltgridError("TILTGRID_URL is not the local stack, so set TILTGRID_API_KEY")
         return cls(url, api_key or local["api_key"])
 
-    def submit(self, file: BinaryIO, source: str, idempotency_key: str | None = None) -> Job:
-        return self._call(
-            "POST",
-            "/v1/jobs",
-            files={"file": ("file", file)},
-            data={"source": source},
-            headers={"Idempotency-Key": idempotency_key or str(uuid4())},
-        )
+    def __enter__(self) -> Self:
+        return self
 
-    def job(self, job_id: str) -> Job:
-        return self._call("GET", _path(job_id))
-
-    def newest(self, limit: int) -> list[Job]:
-        return list(self._call("GET", "/v1/jobs", params={"limit": limit})["jobs"])
-
-    def result(self, job_id: str) -> Result:
-        """Waits until the job has ended."""
-        pause = 0.05
-        while self.job(job_id)["status"] in ("queued", "running"):
-            time.sleep(pause)
-            pause = min(pause * 1.3, 1)
-        return self._call("GET", f"{_path(job_id)}/result")
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def close(self) -> None:
         self._http.close()
 
-    def _call(self, method: str, path: str, **request: Any) -> dict[str, Any]:
-        """Once the service has answered, a restart of it or of its servers is waited out."""
-        deadline = time.monotonic() + _OUTAGE_SECONDS
+    def call(self, method: str, path: str, **request: Any) -> dict[str, Any]:
+        """Waits out a full queue and, once the service has answered, a restart of any part."""
+        deadline = time.monotonic() + self.patience
         while True:
             try:
                 return self._send(method, path, **request)
-            except UnavailableError:
-                if not self._reached or time.monotonic() > deadline:
+            except (UnavailableError, RefusedError) as error:
+                pause = error.retry_after if isinstance(error, RefusedError) else 1
+                if not (pause and self._reached) or time.monotonic() + pause > deadline:
                     raise
-                time.sleep(1)
+                time.sleep(pause)
 
     def _send(self, method: str, path: str, **request: Any) -> dict[str, Any]:
         where = self._http.base_url.copy_with(userinfo=b"")
@@ -103,14 +83,15 @@ class Client:
             body = dict(response.json())
         except (ValueError, TypeError):
             body = {}
-        if response.is_success and body:
-            self._reached = True
+        self._reached |= bool(body) or response.status_code == 204
+        if (response.is_success and body) or response.status_code == 204:
             return body
-        message = body.get("detail", f"{where} answered {response.status_code}, not as tiltgrid")
+        message = (
+            body.get("detail")
+            or f"{where} answered {response.status_code}: {body or 'not as tiltgrid'}"
+        )
         if response.status_code in (502, 503, 504):
             raise UnavailableError(message)
-        raise RefusedError(body.get("code", "bad_answer"), message)
-
-
-def _path(job_id: str) -> str:
-    return f"/v1/jobs/{quote(job_id, safe='')}"
+        pause = response.headers.get("Retry-After", "")
+        retry_after = int(pause) if response.status_code == 429 and pause.isdecimal() else None
+        raise RefusedError(body.get("code", "bad_answer"), message, retry_after)
