@@ -1,6 +1,6 @@
 """A bill as an ERP books it: net items by tax rate, which add up exactly to the printed total."""
 
+from tiltgrid.erp.booking.bookings import itemised, summarised
 from tiltgrid.erp.booking.entries import Booking, Item, Levy, Tax, UnbookableError
-from tiltgrid.erp.booking.fitting import itemised, summarised
 
 __all__ = ["Booking", "Item", "Levy", "Tax", "UnbookableError", "itemised", "summarised"]

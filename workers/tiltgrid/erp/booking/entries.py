@@ -62,11 +62,12 @@ class Tax:
 
 @dataclass(frozen=True)
 class Booking:
-    """`rounding` is the cash rounding that the printed total includes."""
+    """The printed total is net + tax + rounding - withheld."""
 
     items: tuple[Item, ...]
     taxes: tuple[Tax, ...]
     rounding: Decimal
+    withheld: Decimal = ZERO
 
     @property
     def net(self) -> Decimal:

@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import compress, product
 from typing import TypeVar
 
-from tiltgrid.document.amounts import number_in, written
-from tiltgrid.document.extraction import Cell, Cells, Document
+from tiltgrid.document.amounts import number_in
+from tiltgrid.document.extraction import Cells, Document
 from tiltgrid.erp.booking import extras, rates
 from tiltgrid.erp.booking.entries import ZERO, Booking, Item, ItemKind, Tax, UnbookableError, added
 from tiltgrid.erp.booking.rates import Schedule
@@ -33,10 +33,7 @@ class _Reading:
     rounding: Decimal
 
 
-def itemised(document: Document, known_rates: Collection[Decimal] = ()) -> Booking:
-    """An item for each of the bill's rows, and for what stands below them."""
-    if "total" not in document.fields or not document.line_items:
-        raise UnbookableError("a line item" if "total" in document.fields else "the total")
+def fitted(document: Document, known_rates: Collection[Decimal]) -> Booking:
     bill = _Bill(document)
     readings = (
         reading
@@ -46,26 +43,6 @@ def itemised(document: Document, known_rates: Collection[Decimal] = ()) -> Booki
     if best := min(readings, key=lambda reading: reading.error, default=None):
         return bill.booking(best)
     raise UnbookableError(bill.lack())
-
-
-def summarised(document: Document, known_rates: Collection[Decimal] = ()) -> Booking:
-    """An item for each tax rate, for a bill whose rows are missing or do not fit its taxes."""
-    if "total" not in document.fields:
-        raise UnbookableError("the total")
-    fields = {n: c for n, c in document.fields.items() if n not in ("discount_total", "net_total")}
-    by_rate = [
-        {"tax_rate": row["rate"], "amount": row["base"]}
-        for row in document.tax_lines
-        if "rate" in row and "base" in row
-    ]
-    bare = replace(document, fields=fields, line_items=tuple(by_rate))
-    try:
-        return itemised(bare, known_rates)
-    except UnbookableError:
-        untaxed = added(number_in(fields, name) for name in ("tip", "rounding"))
-        gross = written(Decimal(fields["total"].value) - untaxed)
-        whole = {"amount": Cell(value=gross, text=None, confidence=1, origin="derived")}
-        return itemised(replace(bare, line_items=(whole,)), known_rates)
 
 
 class _Bill:

@@ -12,7 +12,7 @@ from tiltgrid.extraction import sums
 # The printed tax lines by the rate that an item bears.
 Schedule = Mapping[Decimal, tuple[Levy, ...]]
 
-# From this base on, a blend of rates passes for a rate of so many decimals once in 20 times.
+# From this base on, a tax in cents fixes its rate to so many decimals.
 _LEAST_BASE = {0: 20, 1: 200, 2: 2000}
 
 
@@ -42,7 +42,7 @@ def schedules(document: Document, known: Collection[Decimal]) -> Iterator[Schedu
 def _levy(row: Cells, known: Collection[Decimal]) -> Levy | None:
     rate, base, amount = (number_in(row, name) for name in ("rate", "base", "amount"))
     if rate is None and amount is not None:
-        rate = _rate(base or ZERO, amount, known)
+        rate = _rate(base or ZERO, amount, known, single=True)
     return None if rate is None else Levy(rate, base, amount)
 
 
@@ -69,15 +69,22 @@ def _implied(document: Document, known: Collection[Decimal]) -> Iterator[Decimal
     net = Decimal(fields["total"].value) - tax
     untaxed = [number_in(fields, name) for name in ("rounding", "tip", "shipping_total")]
     for count in range(len(untaxed) + 1):
-        if rate := _rate(net - added(untaxed[:count]), tax, known):
+        if rate := _rate(
+            net - added(untaxed[:count]), tax, known, single=len(document.line_items) == 1
+        ):
             yield rate
 
 
-def _rate(base: Decimal, amount: Decimal, known: Collection[Decimal]) -> Decimal | None:
+def _rate(
+    base: Decimal, amount: Decimal, known: Collection[Decimal], single: bool
+) -> Decimal | None:
+    """Unless the base surely has a `single` rate, a round quotient may be a blend of two."""
     if not (base and amount):
         return None if amount else ZERO
     exact = amount / base * 100
     plain = [round(exact, places) for places, least in _LEAST_BASE.items() if abs(base) >= least]
-    nearest = sorted(known, key=lambda rate: abs(rate - exact))[:1]
-    fitting = (rate for rate in (*nearest, *plain) if sums.agree(base * rate / 100, amount))
-    return next(fitting, None)
+    for candidates in (known, *([rate] for rate in plain if single)):
+        fitting = [rate for rate in candidates if sums.agree(base * rate / 100, amount)]
+        if len(fitting) == 1:
+            return fitting[0]
+    return None

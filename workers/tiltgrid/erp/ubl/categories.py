@@ -1,7 +1,9 @@
 """VAT categories. A result holds rates only, so the reason for a rate of 0 is inferred."""
 
+import tomllib
 from dataclasses import dataclass
 from decimal import Decimal
+from importlib.resources import files
 
 from stdnum.eu.vat import MEMBER_STATES
 
@@ -14,6 +16,12 @@ _REASONS = {
     "E": "The bill charges no VAT on this amount",
     "O": "Not subject to VAT",
 }
+
+
+def usual_rates(seller: Party) -> list[Decimal]:
+    table = tomllib.loads((files(__package__) / "vat_rates.toml").read_text("utf-8"))
+    country = vat_country(seller.tax_id) or seller.address.country or ""
+    return [Decimal(str(rate)) for rate in table.get(country, ())]
 
 
 @dataclass(frozen=True)

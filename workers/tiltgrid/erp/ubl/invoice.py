@@ -6,7 +6,7 @@ from tiltgrid.document.amounts import number_in
 from tiltgrid.erp.booking import Booking, UnbookableError, itemised
 from tiltgrid.erp.payable import Payable
 from tiltgrid.erp.ubl import lacks, parties
-from tiltgrid.erp.ubl.categories import Categories
+from tiltgrid.erp.ubl.categories import Categories, usual_rates
 from tiltgrid.erp.ubl.lines import line
 from tiltgrid.erp.ubl.nodes import Node, group, leaf, serialised
 from tiltgrid.erp.ubl.parties import Address, Party, text
@@ -65,7 +65,7 @@ def _complete(payable: Payable, seller: Party, buyer: Party) -> Booking:
     document = payable.document
     missing = list(lacks.in_header(document, seller, buyer))
     try:
-        booking = itemised(document)
+        booking = itemised(document, usual_rates(seller))
     except UnbookableError as error:
         raise lacks.IncompleteBillError([*missing, str(error)]) from error
     if missing := [*missing, *lacks.in_sums(document, booking, seller)]:
@@ -81,6 +81,7 @@ def _references(payable: Payable, settlement: Settlement, delivery: Address) -> 
         "revision": str(payable.document.revision),
         "company_id": payable.company_id,
         "tax_code": payable.tax_code,
+        "withheld_tax": text(payable.document.fields, "withheld_tax"),
         "shipping_address": None if delivery.country else delivery.text,
         "amount_due": None if due in (None, settlement.payable) else str(due),
     }

@@ -50,7 +50,7 @@ def in_sums(document: Document, booking: Booking, seller: Party) -> Iterator[str
         yield f"the {caption('seller_tax_id')}"
     rates = [tax.rate for tax in booking.taxes]
     rates += [levy.rate for tax in booking.taxes for levy in tax.levies]
-    if min(rates) < 0:
+    if booking.withheld or min(rates) < 0:
         yield "a total from which no tax is withheld"
     if any(0 < 2 * rate < 1 for rate in rates):
         yield "tax rates of 0% or of at least 0.5%"

@@ -20,6 +20,8 @@ MOST_ROWS = 200_000
 _MOST_UNPACKED_MB = 300
 _MOST_COLUMNS = 1000
 _LAST_ROW = 1 << 20  # A worksheet's own limit, which blank rows count against.
+# In this order. Short lists of names are too little for a guess among code pages to be trusted.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAVE_AS = 'Save the file as "CSV UTF-8" or as XLSX.'
 
 # A row's number as a spreadsheet shows it, and its cells: text, a Decimal, or a date.
@@ -48,9 +50,10 @@ def sheets(data: bytes) -> list[Sheet]:
         raise MasterDataError(f"This is an XLS workbook, or one with a password. {_SAVE_AS}")
     if data.startswith(b"PK\x03\x04"):
         return _worksheets(data)
-    read = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    read = min(readings, key=lambda one: _ENCODINGS.index(one.encoding), default=None)
     if read is None or "\0" in (text := str(read).lstrip("\ufeff")):
         raise MasterDataError(f"The encoding is not UTF-8, UTF-16 or Windows-1252. {_SAVE_AS}")
     if read.encoding == "cp1252":
