@@ -1,10 +1,10 @@
-"""Column types."""
+"""Column types, and what statements on any table need."""
 
 import re
 from typing import Any
 
-from sqlalchemy import Dialect, Text, TypeDecorator, func
-from sqlmodel import Field
+from sqlalchemy import BigInteger, Dialect, Identity, Table, Text, TypeDecorator, func
+from sqlmodel import Field, SQLModel
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff\uffff]")
 _ESCAPED = re.compile("\uffff([0-9a-f]{4})")
@@ -13,6 +13,16 @@ _ESCAPED = re.compile("\uffff([0-9a-f]{4})")
 def now() -> Any:
     """A time that the database fills in."""
     return Field(default=None, sa_column_kwargs={"server_default": func.now()})
+
+
+def serial() -> Any:
+    """A rising number that the database fills in."""
+    return Field(default=None, sa_type=BigInteger, sa_column_args=[Identity()])
+
+
+def table_of(row_type: type[SQLModel]) -> Table:
+    """For many rows at once, which as objects would cost several times as much."""
+    return SQLModel.metadata.tables[str(row_type.__tablename__)]
 
 
 class AnyText(TypeDecorator[str]):

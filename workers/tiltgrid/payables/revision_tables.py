@@ -18,9 +18,10 @@ from sqlmodel import Field, SQLModel
 
 from tiltgrid.columns import AnyText, now
 from tiltgrid.document.extraction import DocumentType
+from tiltgrid.payables.revision import ChangeKind
 
 
-def _part_of_document() -> tuple[ForeignKeyConstraint]:
+def part_of_revision() -> tuple[ForeignKeyConstraint]:
     return (
         ForeignKeyConstraint(
             ["document_id", "revision"], ["documents.id", "documents.revision"], ondelete="CASCADE"
@@ -46,6 +47,19 @@ class DocumentRow(SQLModel, table=True):
     reasons: list[dict[str, str]] = Field(sa_type=JSON)
     created_at: dt.datetime = now()
 
+    change: ChangeKind = Field(sa_type=Text)
+    actor: str | None = Field(sa_type=AnyText)
+    note: str | None = Field(sa_type=AnyText)
+    overridden: list[dict[str, str]] = Field(sa_type=JSON)
+
+    vendor_id: str | None = Field(sa_type=AnyText)
+    vendor_chosen: bool
+    company_id: str | None = Field(sa_type=AnyText)
+    account: str | None = Field(sa_type=AnyText)
+    tax_code: str | None = Field(sa_type=AnyText)
+    iban_verified: bool
+    pay_to_iban: str | None = Field(sa_type=Text)
+
 
 class PartRow(SQLModel):
     document_id: UUID = Field(primary_key=True)
@@ -57,7 +71,7 @@ class FieldRow(PartRow, table=True):
     """A header field. `number` or `date` repeats `value` where the field is of that kind."""
 
     __tablename__ = "fields"
-    __table_args__ = _part_of_document()
+    __table_args__ = part_of_revision()
 
     name: str = Field(sa_type=AnyText)
     value: str = Field(sa_type=AnyText)
@@ -78,7 +92,7 @@ class TableRow(PartRow):
 
 class TaxLineRow(TableRow, table=True):
     __tablename__ = "tax_lines"
-    __table_args__ = _part_of_document()
+    __table_args__ = part_of_revision()
 
     rate: Decimal | None
     base: Decimal | None
@@ -87,7 +101,7 @@ class TaxLineRow(TableRow, table=True):
 
 class LineItemRow(TableRow, table=True):
     __tablename__ = "line_items"
-    __table_args__ = _part_of_document()
+    __table_args__ = part_of_revision()
 
     description: str | None = Field(sa_type=AnyText)
     product_code: str | None = Field(sa_type=AnyText)

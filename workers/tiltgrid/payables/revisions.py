@@ -1,133 +1,138 @@
-"""Documents to typed rows and back, exactly."""
+"""Saving and loading revisions."""
 
-import re
 from collections import defaultdict
-from contextlib import suppress
-from dataclasses import asdict, fields
-from datetime import date
-from decimal import Decimal
-from typing import Any, TypeVar
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
 from uuid import UUID
 
-from sqlalchemy import select, tuple_
+from sqlalchemy import ARRAY, Integer, RowMapping, Table, Uuid, cast, func, insert, select
 from sqlalchemy.orm import Session
-from sqlmodel import col
 
-from tiltgrid.document.extraction import Cell, Cells, Document, Reason
-from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
-from tiltgrid.document.page import Box
-from tiltgrid.payables.revision_tables import (
-    DocumentRow,
-    FieldRow,
-    LineItemRow,
-    PartRow,
-    TableRow,
-    TaxLineRow,
-)
+from tiltgrid.columns import table_of
+from tiltgrid.document.extraction import Document, Reason
+from tiltgrid.document.fields import TABLES
+from tiltgrid.payables.revision import READINGS, Booking, Change, Revision
+from tiltgrid.payables.revision_rows import cell_of, cells_of, field_columns, row_columns
+from tiltgrid.payables.revision_tables import DocumentRow, FieldRow, LineItemRow, TaxLineRow
 
-Part = TypeVar("Part", bound=PartRow)
+Key = tuple[UUID, int]
 
-_TABLE_ROWS: dict[str, type[TableRow]] = {"line_items": LineItemRow, "tax_lines": TaxLineRow}
-_NUMERIC = (Kind.AMOUNT, Kind.NUMBER)
-_DECIMAL = re.compile(r"-?[0-9]{1,1000}(\.[0-9]{1,1000})?")
+_DOCUMENTS, _FIELDS = table_of(DocumentRow), table_of(FieldRow)
+_TABLES = {"line_items": table_of(LineItemRow), "tax_lines": table_of(TaxLineRow)}
+_UNBOOKED, _EXTRACTED = Booking(), Change("extracted")
 
 
-def save(session: Session, job_id: UUID, position: int, document: Document) -> None:
-    session.add(
-        DocumentRow(
-            id=document.document_id,
-            revision=document.revision,
-            job_id=job_id,
-            position=position,
-            model=document.model,
-            type=document.type,
-            attachment=document.attachment,
-            pages=list(document.pages),
-            decision=document.decision,
-            reasons=[asdict(reason) for reason in document.reasons],
-        )
-    )
-    session.flush()  # The other rows refer to this one.
-    key: dict[str, Any] = {"document_id": document.document_id, "revision": document.revision}
-    session.add_all(
-        FieldRow(**key, position=index, **_field_columns(name, cell))
-        for index, (name, cell) in enumerate(document.fields.items())
-    )
-    for table, row_type in _TABLE_ROWS.items():
-        session.add_all(
-            row_type(**key, position=index, **_row_columns(TABLES[table], cells))
-            for index, cells in enumerate(getattr(document, table))
-        )
+def save(
+    session: Session,
+    job_id: UUID,
+    position: int,
+    document: Document,
+    booking: Booking = _UNBOOKED,
+    change: Change = _EXTRACTED,
+) -> None:
+    head = {
+        "id": document.document_id,
+        "revision": document.revision,
+        "job_id": job_id,
+        "position": position,
+        "model": document.model,
+        "type": document.type,
+        "attachment": document.attachment,
+        "pages": list(document.pages),
+        "decision": document.decision,
+        "reasons": list(map(vars, document.reasons)),
+        "change": change.kind,
+        "actor": change.actor,
+        "note": change.note,
+        "overridden": list(map(vars, change.overridden)),
+    }
+    session.execute(insert(_DOCUMENTS), head | vars(booking))
+    parts = {_FIELDS: [field_columns(*named) for named in document.fields.items()]}
+    for name, table in _TABLES.items():
+        parts[table] = [row_columns(TABLES[name], cells) for cells in getattr(document, name)]
+    key = {"document_id": document.document_id, "revision": document.revision}
+    for table, rows in parts.items():
+        if rows:
+            numbered = [key | row | {"position": index} for index, row in enumerate(rows)]
+            session.execute(insert(table), numbered)
 
 
 def load(session: Session, job_id: UUID) -> tuple[Document, ...]:
     """The newest revision of each of the job's documents."""
-    revisions = select(DocumentRow).filter_by(job_id=job_id).order_by("position", "revision")
-    newest = {row.id: row for row in session.scalars(revisions)}.values()
-    keys = [(row.id, row.revision) for row in newest]
-    header = _parts(session, FieldRow, keys)
-    tables = {table: _parts(session, row_type, keys) for table, row_type in _TABLE_ROWS.items()}
-    return tuple(
-        Document(
-            document_id=row.id,
-            revision=row.revision,
-            model=row.model,
-            type=row.type,
-            attachment=row.attachment,
-            pages=tuple(row.pages),
-            reasons=tuple(Reason(**reason) for reason in row.reasons),
-            fields={field.name: _cell(vars(field)) for field in header[row.id]},
-            tax_lines=_rows(tables["tax_lines"][row.id]),
-            line_items=_rows(tables["line_items"][row.id]),
-        )
-        for row in newest
-    )
+    keys = select(_DOCUMENTS.c.id, _DOCUMENTS.c.revision).filter_by(job_id=job_id)
+    newest = {
+        row.id: row.revision for row in session.execute(keys.order_by("position", "revision"))
+    }
+    return tuple(revision.document for revision in at(session, list(newest.items())))
 
 
-def _number(value: str) -> Decimal | None:
-    return Decimal(value) if _DECIMAL.fullmatch(value) else None
+def history(session: Session, document_id: UUID) -> list[Revision]:
+    """Every revision, oldest first."""
+    numbers = select(_DOCUMENTS.c.revision).filter_by(id=document_id).order_by("revision")
+    return at(session, [(document_id, number) for number in session.scalars(numbers)])
 
 
-def _date(value: str) -> date | None:
-    with suppress(ValueError):
-        return date.fromisoformat(value)
+def read_and_reviewed(session: Session, document_id: UUID) -> tuple[Revision, Revision] | None:
+    """The machine's first reading beside what a person approved, if that approval still stands."""
+    revisions = history(session, document_id)
+    if revisions and revisions[-1].state == "approved":
+        first, last = revisions[0], revisions[-1]
+        return None if last.change.kind in READINGS else (first, last)
     return None
 
 
-def _field_columns(name: str, cell: Cell) -> dict[str, Any]:
-    kind = HEADER_FIELDS.get(name)
-    return asdict(cell) | {
-        "name": name,
-        "box": cell.box and [float(edge) for edge in cell.box],
-        "number": _number(cell.value) if kind in _NUMERIC else None,
-        "date": _date(cell.value) if kind is Kind.DATE else None,
-    }
+def at(session: Session, keys: Sequence[Key]) -> list[Revision]:
+    """In the order of `keys`, without those that have been erased."""
+    if not keys:
+        return []
+    header = _rows(session, _FIELDS, keys)
+    lines, taxes = (_rows(session, table, keys) for table in _TABLES.values())
+    # Last, so that a revision which is erased meanwhile is absent, and never a part of itself.
+    heads = _rows(session, _DOCUMENTS, keys)
+    return [
+        _revision(head, header[key], lines[key], taxes[key]) for key in keys for head in heads[key]
+    ]
 
 
-def _row_columns(kinds: dict[str, Kind], cells: Cells) -> dict[str, Any]:
-    typed = {
-        name: _number(cell.value) if kinds[name] in _NUMERIC else cell.value
-        for name, cell in cells.items()
-        if name in kinds
-    }
-    return typed | {"cells": {name: asdict(cell) for name, cell in cells.items()}}
+def _rows(session: Session, table: Table, keys: Sequence[Key]) -> dict[Key, list[RowMapping]]:
+    ids, numbers = map(list, zip(*set(keys), strict=True))
+    pairs = func.unnest(cast(ids, ARRAY(Uuid)), cast(numbers, ARRAY(Integer)))
+    wanted = pairs.table_valued("id", "revision").render_derived()
+    owner = table.c.id if table is _DOCUMENTS else table.c.document_id
+    query = select(table).join(
+        wanted, (owner == wanted.c.id) & (table.c.revision == wanted.c.revision)
+    )
+    rows = defaultdict(list)
+    for row in session.execute(query.order_by(table.c.position)).mappings().all():
+        rows[row[owner.name], row["revision"]].append(row)
+    return rows
 
 
-def _parts(
-    session: Session, row_type: type[Part], keys: list[tuple[UUID, int]]
-) -> dict[UUID, list[Part]]:
-    key = tuple_(col(row_type.document_id), col(row_type.revision))
-    parts = defaultdict(list)
-    for part in session.scalars(select(row_type).where(key.in_(keys)).order_by("position")):
-        parts[part.document_id].append(part)
-    return parts
+def _revision(
+    head: RowMapping, header: list[RowMapping], lines: list[RowMapping], taxes: list[RowMapping]
+) -> Revision:
+    document = Document(
+        document_id=head["id"],
+        revision=head["revision"],
+        model=head["model"],
+        type=head["type"],
+        attachment=head["attachment"],
+        pages=tuple(head["pages"]),
+        reasons=_reasons(head["reasons"]),
+        fields={row["name"]: cell_of(row) for row in header},
+        tax_lines=tuple(map(cells_of, taxes)),
+        line_items=tuple(map(cells_of, lines)),
+    )
+    return Revision(
+        document=document,
+        job_id=head["job_id"],
+        position=head["position"],
+        booking=Booking(**{field.name: head[field.name] for field in fields(Booking)}),
+        change=Change(head["change"], head["actor"], head["note"], _reasons(head["overridden"])),
+        created_at=head["created_at"],
+    )
 
 
-def _cell(stored: dict[str, Any]) -> Cell:
-    values = {field.name: stored[field.name] for field in fields(Cell)}
-    values["box"] = stored["box"] and Box(*stored["box"])
-    return Cell(**values)
-
-
-def _rows(rows: list[TableRow]) -> tuple[Cells, ...]:
-    return tuple({name: _cell(cell) for name, cell in row.cells.items()} for row in rows)
+def _reasons(stored: Iterable[dict[str, Any]]) -> tuple[Reason, ...]:
+    return tuple(Reason(**reason) for reason in stored)

@@ -2,4 +2,9 @@
 
 from fastapi import APIRouter
 
-router = APIRouter()
+from tiltgrid.api import problems
+from tiltgrid.api.books import documents, exports, feed, master_data, review, webhooks
+
+router = APIRouter(responses=problems.RESPONSES)
+for resource in (documents, review, master_data, feed, webhooks, exports):
+    router.include_router(resource.router)

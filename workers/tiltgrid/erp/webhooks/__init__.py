@@ -1,0 +1,1 @@
+"""Standard Webhooks: every event, to each endpoint, until it accepts."""
