@@ -5,12 +5,14 @@ import sys
 import typer
 
 from tiltgrid.cli import (
+    calibrate,
     controls,
     demo,
     doctor,
     evaluate,
     extract,
     keys,
+    pretrain,
     roles,
     serve,
     status,
@@ -42,6 +44,8 @@ for command in (
     roles.worker,
     roles.migrate,
     train.train,
+    pretrain.pretrain,
+    calibrate.calibrate,
     evaluate.evaluate,
     synth.synth,
 ):

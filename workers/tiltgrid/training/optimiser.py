@@ -8,12 +8,13 @@ from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
 
 from tiltgrid.models.bertgrid.network import Network
+from tiltgrid.models.precision import fast_type
 
 
 class Muon(Optimizer):
     """Momentum made orthogonal before each step.
 
-    torch.optim.Muon takes no convolutions, and computes in bfloat16, which many CPUs lack.
+    torch.optim.Muon takes no convolutions, and uses bfloat16 even where a CPU lacks it.
     """
 
     def __init__(self, parameters: Iterable[nn.Parameter], lr: float, weight_decay: float) -> None:
@@ -25,7 +26,8 @@ class Muon(Optimizer):
             for weight in group["params"]:
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
                 momentum.lerp_(weight.grad, 0.08)
-                update = _orthogonal(weight.grad.lerp(momentum, 0.92).flatten(1))
+                ahead = weight.grad.lerp(momentum, 0.92).flatten(1)
+                update = _orthogonal(ahead.to(fast_type(weight.device)))
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
                 # Scaled to the size of an Adam step, so that one learning rate serves both.
                 size = 0.2 * max(update.shape) ** 0.5

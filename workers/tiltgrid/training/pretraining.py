@@ -9,9 +9,10 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from tiltgrid.models.bertgrid.batching import best_device, groups
+from tiltgrid.models.bertgrid.batching import groups
 from tiltgrid.models.bertgrid.encoder import Encoder, Passage
 from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, PageInput, unpack_text
+from tiltgrid.models.precision import best_device, mixed
 from tiltgrid.models.weights import ADAPTERS, BASE_MODEL, ModelConfig, base_model_folder
 from tiltgrid.training.checkpoint import Checkpoint
 from tiltgrid.training.recipe import rate_share
@@ -79,7 +80,8 @@ class Pretrainer:
         drawn = random.choices(self._passages, k=_PASSAGES_A_STEP)
         total = 0.0
         for group in groups([len(passage.ids) for passage in drawn], self._device):
-            loss = self._loss([drawn[index] for index in group]) * len(group) / len(drawn)
+            with mixed(self._device):
+                loss = self._loss([drawn[index] for index in group]) * len(group) / len(drawn)
             torch.autograd.backward(loss)
             total += loss.item()
         self._optimiser.param_groups[0]["lr"] = _RATE * rate_share(self.step, self._steps)

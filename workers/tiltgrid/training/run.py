@@ -11,9 +11,9 @@ from rich.progress import track
 
 from tiltgrid.document.errors import InputError, TiltgridError
 from tiltgrid.extraction.inputs import page_input
-from tiltgrid.models.bertgrid.batching import best_device
 from tiltgrid.models.bertgrid.network import Network
 from tiltgrid.models.bertgrid.tensors import PageInput
+from tiltgrid.models.precision import best_device
 from tiltgrid.models.weights import ADAPTER_FILE, ADAPTERS, ModelConfig, WeightsError, adapters_in
 from tiltgrid.reading.tokens import tokenise
 from tiltgrid.training.cache import Cache

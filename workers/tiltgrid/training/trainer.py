@@ -8,6 +8,7 @@ import torch
 
 from tiltgrid.models.bertgrid.network import Network, Tokens
 from tiltgrid.models.bertgrid.stages import Arrays, blank_vectors, network_input
+from tiltgrid.models.precision import mixed
 from tiltgrid.training.augmentation import disturbed
 from tiltgrid.training.cache import Cache
 from tiltgrid.training.checkpoint import Checkpoint
@@ -53,7 +54,9 @@ class Trainer:
         total = 0.0
         for batch, pages in zip(batches, arrays, strict=True):
             inputs = [disturbed(network_input(page, self._network.config)) for page in pages]
-            token_scores, page_scores = self._network(Tokens.padded(inputs, self._device))
+            with mixed(self._device):
+                scores = self._network(Tokens.padded(inputs, self._device))
+            token_scores, page_scores = (part.float() for part in scores)
             examples = [drawn.example for drawn in batch]
             loss = page_losses(token_scores, page_scores, examples).sum() / PAGES_A_STEP
             torch.autograd.backward(loss)

@@ -7,10 +7,6 @@ import torch
 _GPU_GROUP = 32
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
 def groups(lengths: Sequence[int], device: torch.device) -> list[list[int]]:
     """Indices to pad into one tensor each.
 

@@ -68,8 +68,8 @@ class Encoder(nn.Module):
             for vectors, index in zip(hidden, group, strict=True):
                 number, passage = work[index]
                 owners = passage.owners.to(device)
-                sums[number].index_add_(0, owners, vectors[passage.kept])
-                counts[number].index_add_(0, owners, vectors.new_ones(len(owners), 1))
+                sums[number].index_add_(0, owners, vectors[passage.kept].float())
+                counts[number].index_add_(0, owners, torch.ones(len(owners), 1, device=device))
         return [total / count.clamp(min=1) for total, count in zip(sums, counts, strict=True)]
 
     def passages(self, tokens: list[str], boxes: Tensor) -> Iterator[Passage]:

@@ -36,12 +36,12 @@ class Painter:
 
     def paint(self, vectors: Tensor) -> Tensor:
         strokes = vectors.flatten(0, 1).index_select(0, self._token) * self._into_cell
-        grid = vectors.new_zeros(*self.shape, vectors.shape[-1])
+        grid = strokes.new_zeros(*self.shape, vectors.shape[-1])
         return grid.flatten(0, 2).index_add(0, self._cell, strokes).view_as(grid)
 
     def read(self, grid: Tensor) -> Tensor:
         cells = grid.flatten(0, 2).index_select(0, self._cell) * self._into_token
-        vectors = grid.new_zeros(*self._tokens, grid.shape[-1])
+        vectors = cells.new_zeros(*self._tokens, grid.shape[-1])
         return vectors.flatten(0, 1).index_add(0, self._token, cells).view_as(vectors)
 
 

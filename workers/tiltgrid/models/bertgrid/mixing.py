@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from tiltgrid.models.attention import attend, padding_bias
+
 _HEADS = 4
 
 
@@ -48,10 +50,10 @@ class Attention(nn.Module):
 
     def forward(self, tokens: Tensor, present: Tensor, turns: Tensor) -> Tensor:
         normal = self.norm(tokens)
-        pairs = self.query_key(normal).unflatten(-1, (2, _HEADS, -1, 2))
+        pairs = self.query_key(normal).float().unflatten(-1, (2, _HEADS, -1, 2))
         turned = torch.view_as_real(torch.view_as_complex(pairs) * turns).flatten(-2)
         query, key = turned.permute(2, 0, 3, 1, 4)
         value = self.value(normal).unflatten(-1, (_HEADS, -1)).transpose(1, 2)
-        mixed = F.scaled_dot_product_attention(query, key, value, present[:, None, None])
+        mixed = attend(query * key.shape[-1] ** -0.5, key, value, padding_bias(present))
         change: Tensor = self.outer(mixed.transpose(1, 2).flatten(2))
         return tokens + change

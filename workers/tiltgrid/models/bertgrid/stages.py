@@ -11,10 +11,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from tiltgrid.models.bertgrid.batching import best_device, groups
+from tiltgrid.models.bertgrid.batching import groups
 from tiltgrid.models.bertgrid.characters import hashed_spellings
 from tiltgrid.models.bertgrid.network import Network, Tokens
 from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, pack_calibration, unpack_text
+from tiltgrid.models.precision import best_device, fast_type
 from tiltgrid.models.weights import SHIPPED, ModelConfig, adapters_in, base_model_folder
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -45,7 +46,8 @@ class EncoderStage:
             from tiltgrid.models.bertgrid.encoder import Encoder
 
             encoder = Encoder(base_model_folder(), config.encoder_layers, adapters_in(weights))
-            self._encoder = encoder.to(device or best_device())
+            place = torch.device(device or best_device())
+            self._encoder = encoder.to(place, fast_type(place))
 
     @torch.inference_mode()
     def __call__(self, pages: Sequence[Arrays]) -> list[Arrays]:
