@@ -1,10 +1,13 @@
 """The examples and some broken files, through the queue and in process."""
 
 import json
+import os
+import subprocess
+from contextlib import suppress
 
 import pytest
 
-from tests.served import EXAMPLES, bill, run
+from tests.served import EXAMPLES, TILTGRID, bill, environment, run
 
 LABELS = [json.loads(line) for line in (EXAMPLES / "labels.jsonl").read_text().splitlines()]
 BROKEN = {
@@ -106,6 +109,29 @@ def test_a_job_is_cancelled_retried_watched_reprocessed_and_deleted(stack):
     assert all(event in shown for event in ("cancelled", "retried", "reprocessed"))
     assert command("delete", "--force", job_id).returncode == 0
     assert "no job" in command("status", job_id).stderr
+
+
+def on_a_terminal(*arguments, **settings):
+    ours, theirs = os.openpty()
+    command, shown = [*TILTGRID, *map(str, arguments)], b""
+    with subprocess.Popen(command, env=environment(**settings), stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        with suppress(OSError):  # As Linux ends a terminal.
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    return shown.decode()
+
+
+def test_a_terminal_shows_the_progress_of_a_folder_and_of_a_batch(stack, tmp_path):
+    for number in range(11):
+        (tmp_path / str(number)).touch()
+    assert "11/11" in on_a_terminal("submit", tmp_path, "--reference=many", home=stack.home)
+    with stack.client() as client:
+        assert [job["lane"] for job in client.jobs(reference="many")] == ["bulk"] * 11
+        batch = client.submit_batch([{"bucket": "inbox", "key": "absent", "etag": "0"}] * 2)
+    shown = on_a_terminal("status", "--watch", "--batch", batch["id"], home=stack.home)
+    assert "0 queued, 0 running, 0 succeeded, 2 failed" in shown
 
 
 def test_a_key_is_made_used_and_revoked(stack):

@@ -13,7 +13,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tiltgrid.document.errors import InputError
-from tiltgrid.jobs import tallies
+from tiltgrid.jobs import states, tallies
 from tiltgrid.jobs.errors import BucketNotAllowedError, KeyReusedError, QueueFullError
 from tiltgrid.jobs.objects import Reference
 from tiltgrid.jobs.tables import Batch, Job
@@ -77,6 +77,7 @@ def unread(reference: Reference, error: InputError | None, now: datetime) -> dic
         "error_code": error and error.code,
         "error_message": error and str(error),
         "finished_at": error and now,
+        "history": [states.event("failed", now, code=error.code)] if error else [],
     }
 
 

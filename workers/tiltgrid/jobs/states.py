@@ -20,6 +20,10 @@ ENDINGS = "job_ended"
 _HISTORY_LENGTH = 50
 
 
+def event(name: str, at: datetime, **details: str) -> dict[str, str]:
+    return {"at": at.isoformat(), "event": name, **details}
+
+
 @dataclass(frozen=True)
 class Locked:
     """A job that nobody else can change until the transaction ends. `now` is Postgres's time."""
@@ -28,8 +32,8 @@ class Locked:
     job: Job
     now: datetime
 
-    def note(self, event: str, **details: str | None) -> None:
-        entry = {"at": self.now.isoformat(), "event": event, **details}
+    def note(self, name: str, **details: str) -> None:
+        entry = event(name, self.now, **details)
         self.job.history = [*self.job.history, entry][-_HISTORY_LENGTH:]
 
     def requeue(self, delay: timedelta, error: TiltgridError | None, lane: Lane) -> None:

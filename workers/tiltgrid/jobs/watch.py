@@ -25,13 +25,17 @@ def scan(backends: Backends, settings: Settings, place: str) -> None:
     """Make one job for each object under `place` whose key and content have had none."""
     bucket, _, prefix = place.partition("/")
     listing = objects.listed(backends.store, bucket, prefix)
-    while page := {admission.digest(found): found for found in islice(listing, 1000)}:
+    while page := {_name(found): found for found in islice(listing, 1000)}:
         digest = col(WatchedObject.digest)
         with backends.database.transaction() as session:
             seen = set(session.scalars(select(digest).where(digest.in_(page))))
         for name, found in page.items():
             if name not in seen:
                 _take(backends, settings, found, name)
+
+
+def _name(found: Reference) -> bytes:
+    return admission.digest(found.bucket, found.key, found.etag)
 
 
 def _take(backends: Backends, settings: Settings, found: Reference, digest: bytes) -> None:
