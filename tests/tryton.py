@@ -78,7 +78,7 @@ class Trytond:
         except BaseException:
             self.__exit__()
             raise
-        self.rpc.context = admin.context
+        self.rpc.company = self.company = admin.company
         return self
 
     def __exit__(self, *_):

@@ -34,22 +34,14 @@ def fill(rpc, password):
     user = member | {"name": "tiltgrid", "password": password}
     make("res.user", **user, login="tiltgrid", groups=[("add", [groups[0]["id"]])])
     make("res.user", **user, login="visitor", groups=[])
-    rpc.context = {"company": company}
+    rpc.company = company
 
     numbers = [("create", [{"type": "iban", "number": SUPPLIER_IBAN}])]
     supplier = party(SUPPLIER, SUPPLIER_VAT)
     make("bank.account", numbers=numbers, owners=[("add", [supplier])])
     party({"code": "V-2", "name": "100% Paper Ltd"})
 
-    def account(code, statement, **kind):
-        type_ = make("account.account.type", name=code, statement=statement, **kind)
-        required = "payable" in kind
-        return make("account.account", name=code, code=code, type=type_, party_required=required)
-
-    payable, vat = account("1600", "balance", payable=True), account("1400", "balance")
-    expense, _ = (account(code, "income", expense=True) for code in ("6000", "6800"))
-    defaults = {"default_account_payable": payable, "default_category_account_expense": expense}
-    rpc.call("account.configuration.write", [1], defaults)
+    expense, vat = _accounts(rpc)
 
     def tax(name, rate, **values):
         values |= {"type": "percentage", "rate": Decimal(rate)} if rate else {"type": "none"}
@@ -79,3 +71,29 @@ def fill(rpc, password):
         invoice_sequences=[("create", [invoices])],
         periods=[("create", [year | {"type": "standard"}])],
     )
+
+
+def add_company(rpc, code):
+    """A second company of the connector's user, with accounts but no taxes."""
+    (euro,) = rpc.search("currency.currency", [("code", "=", "EUR")])
+    (party,) = rpc.call("party.party.create", [{"code": code, "name": code}])
+    (company,) = rpc.call("company.company.create", [{"party": party, "currency": euro["id"]}])
+    users = rpc.search("res.user", [("login", "in", ["admin", "tiltgrid"])])
+    rpc.call("res.user.write", [user["id"] for user in users], {"companies": [("add", [company])]})
+    rpc.company = company
+    _accounts(rpc)
+    return company
+
+
+def _accounts(rpc):
+    def account(code, statement, **kind):
+        values = {"name": code, "statement": statement, **kind}
+        (type_,) = rpc.call("account.account.type.create", [values])
+        values = {"name": code, "code": code, "type": type_, "party_required": "payable" in kind}
+        return rpc.call("account.account.create", [values])[0]
+
+    payable, vat = account("1600", "balance", payable=True), account("1400", "balance")
+    expense, _ = (account(code, "income", expense=True) for code in ("6000", "6800"))
+    defaults = {"default_account_payable": payable, "default_category_account_expense": expense}
+    rpc.call("account.configuration.write", [1], defaults)
+    return expense, vat

@@ -7,9 +7,12 @@ from uuid import uuid4
 
 import pytest
 
-from tests.tryton import Trytond
-from tests.unit.erp.bills import KINDS, bill, cells, payable, plain, row
+from tests import tryton_company
+from tests.served import Served, eventually
+from tests.tryton import PASSWORD, Trytond
+from tests.unit.erp.bills import IBAN, KINDS, bill, cells, payable, plain, row
 from tiltgrid.document.errors import UnavailableError
+from tiltgrid.erp import ubl
 from tiltgrid.erp.tryton import invoices, lookups
 from tiltgrid.erp.tryton.rpc import AccessError, OvertakenError, RefusalError
 
@@ -64,10 +67,7 @@ def booked(trytond, sent):
 
 
 def post(trytond, invoice):
-    """As a clerk does, who confirms the warning that the lines' taxes are not a product's."""
-    with closing(trytond.client(user="admin")) as admin:
-        admin.context = trytond.rpc.context | {"_skip_warnings": True}
-        admin.call("account.invoice.post", [invoice["id"]])
+    trytond.rpc.call("account.invoice.post", [invoice["id"]])
 
 
 @pytest.mark.parametrize("kind", KINDS | NO_ROWS)
@@ -183,7 +183,6 @@ def test_an_invoice_is_not_touched_though_posted_at_the_last_moment(trytond, ste
         closing(trytond.client(url=line.url)) as slow,
     ):
         line.send.clear()
-        slow.context = trytond.rpc.context
         attempt = pool.submit(getattr(invoices, step), slow, later)
         assert line.arrived.wait(120)
         post(trytond, invoice)
@@ -221,3 +220,122 @@ def test_a_call_that_timed_out_and_arrives_late_makes_no_second_draft(trytond):
 def test_a_wrong_setting_is_no_refusal(trytond, changes, error, cause):
     with closing(trytond.client(**changes)) as client, pytest.raises(error, match=cause):
         lookups.check_rights(client)
+
+
+def test_a_bill_moves_to_another_of_our_companies(trytond):
+    with closing(trytond.client(user="admin")) as admin:
+        second = tryton_company.add_company(admin, "SECOND")
+        try:
+            untaxed = bill("100.00", None, [row("100.00")])
+            first = fresh(untaxed, company_id="OWN")
+            booked(trytond, first)
+            moved = replace(revised(first, untaxed), company_id="SECOND")
+            assert booked(trytond, moved)["state"] == "draft"
+            trytond.rpc.company = trytond.company
+            assert [one["state"] for one in drafts(trytond, first)] == ["cancelled"]
+            invoices.withdraw(trytond.rpc, revised(moved, untaxed))
+            assert trytond.rpc.company == second
+            assert [one["state"] for one in drafts(trytond, first)] == ["cancelled"]
+        finally:
+            users = [user["id"] for user in admin.search("res.user", [("login", "=", "tiltgrid")])]
+            admin.call("res.user.write", users, {"companies": [("remove", [second])]})
+            admin.call(
+                "party.party.write",
+                [p["id"] for p in admin.search("party.party", [("code", "=", "SECOND")])],
+                {"active": False},
+            )
+            trytond.rpc.company = trytond.company
+
+
+@pytest.fixture(scope="module")
+def service(trytond, tmp_path_factory):
+    """Its own, as master data would hold the other tests' bills."""
+    with Served(tmp_path_factory.mktemp("service") / "home", workers=1) as served:
+        assert trytond.connect(served, "--master-data") == "companies: 1\nvendors: 2\n"
+        yield served
+
+
+class Sent:
+    """An e-invoice that the service has approved."""
+
+    def __init__(self, service, document=None):
+        self.http, sent = service.http, fresh(document or plain(), pay_to_iban=IBAN)
+        self.number, self.file = sent.document.fields["invoice_number"].value, ubl.write(sent)
+        job = service.post(self.file, "März.xml").raise_for_status().json()
+        (document,) = service.result(job["id"])["documents"]
+        assert document["decision"] == "approved", document["reasons"]
+        self.path = f"/v1/documents/{document['document_id']}"
+
+    def standing(self):
+        return self.http.get(self.path).raise_for_status().json()
+
+    def act(self, action, **body):
+        body["revision"] = self.standing()["document"]["revision"]
+        self.http.post(f"{self.path}/{action}", json=body).raise_for_status()
+
+    def check_is_booked_once(self, trytond):
+        (invoice,) = trytond.invoices(self.number)
+        assert (invoice["state"], invoice["total_amount"]) == ("draft", 119)
+        assert [(a["name"], a["data"]) for a in invoice["attachments"]] == [("März.xml", self.file)]
+        assert self.standing()["erp_id"] == str(invoice["id"])
+        return invoice
+
+
+def test_a_connector_killed_after_trytons_commit_leaves_one_draft(trytond, service):
+    sent = Sent(service)
+    with trytond.line() as line, trytond.connector(service, url=line.url) as connector:
+        assert line.committed.wait(180)
+        connector.kill()
+    assert len(trytond.invoices(sent.number)) == 1
+    assert sent.standing()["erp_id"] is None
+    trytond.connect(service)
+    invoice = sent.check_is_booked_once(trytond)
+    assert f"iban_verified: true\npay_to_iban: {IBAN}" in invoice["comment"]
+
+
+def test_a_timeout_after_trytons_commit_leaves_one_draft(trytond, service):
+    sent = Sent(service)
+    with trytond.line() as line:
+        assert "ReadTimeout" in trytond.connect(service, url=line.url, seconds=5)
+    sent.check_is_booked_once(trytond)
+
+
+def test_two_connectors_make_one_draft_a_bill(trytond, service):
+    bills = [Sent(service) for _ in range(3)]
+    with trytond.line() as line, ThreadPoolExecutor() as pool:
+        line.send.clear()
+        line.answer.set()
+        first = pool.submit(trytond.connect, service, url=line.url)
+        assert line.arrived.wait(180)
+        second = pool.submit(trytond.connect, service)
+        eventually(lambda: trytond.invoices(bills[0].number), pause=0.5)
+        line.send.set()
+        assert "refused" not in first.result() + second.result()
+    for sent in bills:
+        sent.check_is_booked_once(trytond)
+
+
+def test_an_outage_is_waited_out(trytond, service):
+    sent = Sent(service)
+    trytond.stop()
+    with trytond.connector(service, "--once") as connector:
+        try:
+            assert "No answer from Tryton" in connector.stdout.readline()
+        finally:
+            trytond.start()
+        assert connector.wait(180) == 0
+    sent.check_is_booked_once(trytond)
+
+
+def test_revisions_withdrawals_and_refusals_reach_both_sides(trytond, service):
+    changed, withdrawn = Sent(service), Sent(service)
+    refused = Sent(service, bill("121.00", "21.00", [row("100.00", "21")]))
+    changed.act("revise", edits={"fields": {"due_date": {"text": "2026-05-06"}}})
+    withdrawn.act("withdraw")
+    log = trytond.connect(service)
+    assert changed.check_is_booked_once(trytond)["payment_term_date"] == date(2026, 5, 6)
+    assert [one["state"] for one in trytond.invoices(withdrawn.number)] == ["cancelled"]
+    assert not trytond.invoices(refused.number)
+    (reason,) = refused.standing()["document"]["reasons"]
+    assert "Tryton has no purchase tax of 21%" in reason["message"]
+    assert not any(secret in log for secret in (PASSWORD, changed.number, "Quillfeather"))

@@ -14,31 +14,40 @@ from tiltgrid.erp.tryton.rpc import OvertakenError, Record, RefusalError, Tryton
 from tiltgrid.erp.tryton.values import invoice_values
 
 _INVOICE = "account.invoice"
+_FIELDS = ("company", "state", "comment", "rec_name", "lines", "taxes", "_timestamp")
 _ORIGINAL = "The original, from tiltgrid"
 
 
 def draft(tryton: Tryton, payable: Payable) -> int:
-    """Makes or updates the bill's draft."""
-    found = _newest(tryton, payable)
+    """Makes or updates the bill's draft, and leaves `tryton` in its company."""
+    found = _invoice(tryton, payable)
     if found and _is_current(found, payable):
         return int(found["id"])
-    if found and found["state"] != "cancelled":
-        return _update(tryton, payable, found)
+    standing = found if found and found["state"] != "cancelled" else None
+    if standing:
+        _check_is_draft(standing)
+    company = tryton.company = lookups.company(tryton, payable)
+    supplier = lookups.supplier(tryton, payable)
+    values = invoice_values(tryton, payable, supplier["id"])
+    values["comment"] = f"{_mark(payable)}{payable.document.revision}\n{values['comment']}"
+    if standing and standing["company"] == company:
+        return _update(tryton, payable, standing, values)
+    if standing:
+        withdraw(tryton, payable)
+        return draft(tryton, payable)
     # Tryton has no unique key for a draft. So making one also writes, in the same transaction, to
     # the supplier, who must be unchanged since before the search that found no draft.
-    lookups.enter_company(tryton, payable)
-    supplier = lookups.supplier(tryton, payable)
-    values = _values(tryton, payable, supplier)
-    values["alternative_payees"] = [("write", [supplier["id"]], {})]
-    if _newest(tryton, payable) != found:
+    if _invoice(tryton, payable) != found:
         raise OvertakenError
+    tryton.company = company
+    values["alternative_payees"] = [("write", [supplier["id"]], {})]
     (made,) = tryton.call(f"{_INVOICE}.create", [values], unchanged={"party.party": supplier})
     return int(made)
 
 
 def withdraw(tryton: Tryton, payable: Payable) -> int | None:
     """Cancels the draft. It is not deleted, so that an older event cannot make it again."""
-    found = _newest(tryton, payable)
+    found = _invoice(tryton, payable)
     if found and found["state"] != "cancelled" and not _is_current(found, payable):
         _check_is_draft(found)
         tryton.call(f"{_INVOICE}.cancel", [found["id"]], unchanged={_INVOICE: found})
@@ -61,38 +70,36 @@ def attach(tryton: Tryton, invoice: int, source: str, original: Callable[[], byt
             raise OvertakenError from error
 
 
-def _update(tryton: Tryton, payable: Payable, found: Record) -> int:
-    _check_is_draft(found)
-    lookups.enter_company(tryton, payable)
-    values = _values(tryton, payable, lookups.supplier(tryton, payable))
+def _update(tryton: Tryton, payable: Payable, found: Record, values: Record) -> int:
     for rows in ("lines", "taxes"):
         values[rows].insert(0, ("delete", found[rows]))
     try:
         tryton.call(f"{_INVOICE}.write", [found["id"]], values, unchanged={_INVOICE: found})
     except RefusalError as error:
-        if _newest(tryton, payable) == found:
+        if _invoice(tryton, payable) == found:
             raise
         raise OvertakenError from error
     return int(found["id"])
-
-
-def _values(tryton: Tryton, payable: Payable, supplier: Record) -> Record:
-    values = invoice_values(tryton, payable, supplier["id"])
-    mark = f"{_mark(payable)}{payable.document.revision}"
-    return values | {"comment": f"{mark}\n{values['comment']}"}
 
 
 def _mark(payable: Payable) -> str:
     return f"tiltgrid {payable.document.document_id} revision "
 
 
-def _newest(tryton: Tryton, payable: Payable) -> Record | None:
-    """A clerk's copy of an invoice has the comment too, so of several the first one counts."""
+def _invoice(tryton: Tryton, payable: Payable) -> Record | None:
+    """The bill's invoice in any company; `tryton` is left in that one."""
     domain = [("type", "=", "in"), ("comment", "like", f"%{_mark(payable)}%")]
-    fields = ("state", "comment", "rec_name", "lines", "taxes", "_timestamp")
-    found = tryton.search(_INVOICE, domain, *fields)
-    standing = [one for one in found if one["state"] != "cancelled"]
-    return standing[0] if standing else found[-1] if found else None
+    found: dict[int, Record] = {}
+    for company in lookups.companies(tryton):
+        tryton.company = company
+        found |= {one["id"]: one for one in tryton.search(_INVOICE, domain, *_FIELDS)}
+    if not found:
+        return None
+    # A clerk's copy has the comment too, so the first that stands counts.
+    standing = [key for key in found if found[key]["state"] != "cancelled"]
+    invoice = found[min(standing, default=max(found))]
+    tryton.company = invoice["company"]
+    return invoice
 
 
 def _is_current(invoice: Record, payable: Payable) -> bool:

@@ -26,18 +26,17 @@ def check_rights(tryton: Tryton) -> None:
 
 
 def companies(tryton: Tryton) -> list[int]:
-    return list(tryton.call("res.user.get_preferences", False)["companies"])
+    return list(tryton.call("res.user.get_preferences", True)["companies"])
 
 
-def enter_company(tryton: Tryton, payable: Payable) -> None:
-    """Accounts, taxes and defaults all depend on the company in the context."""
+def company(tryton: Tryton, payable: Payable) -> int:
     domain: list[Domain] = [("id", "in", companies(tryton))]
     domain += [("party.code", "=", payable.company_id)] if payable.company_id else []
     what = f"company with the code {payable.company_id}" if payable.company_id else "company"
-    company = _one(tryton, "company.company", domain, what, "purchase_taxes_expense")
-    if company["purchase_taxes_expense"]:
+    found = _one(tryton, "company.company", domain, what, "purchase_taxes_expense")
+    if found["purchase_taxes_expense"]:
         raise RefusalError("This company books its tax as an expense, so no draft can show it.")
-    tryton.context = {"company": company["id"]}
+    return int(found["id"])
 
 
 def supplier(tryton: Tryton, payable: Payable) -> Record:
@@ -62,7 +61,7 @@ def currency(tryton: Tryton, code: str) -> Record:
 
 def expense_account(tryton: Tryton, payable: Payable) -> Record:
     code = payable.account or tryton.settings.account
-    domain: list[Domain] = [("company", "=", tryton.context["company"]), ("type", "!=", None)]
+    domain: list[Domain] = [("company", "=", tryton.company), ("type", "!=", None)]
     if code:
         domain.append(("code", "=", code))
         return _one(tryton, "account.account", domain, f"account with the code {code}", "taxes")

@@ -40,7 +40,8 @@ class Tryton:
         local = settings.url.host in ("127.0.0.1", "localhost", "[::1]")
         self._http = httpx.Client(timeout=settings.seconds, trust_env=not local)
         self._session: str | None = None
-        self.context: Record = {}
+        # Calls see only this company's invoices, accounts and defaults.
+        self.company: int | None = None
 
     def close(self) -> None:
         self._http.close()
@@ -48,7 +49,8 @@ class Tryton:
     def call(self, method: str, *params: Any, unchanged: Mapping[str, Record] | None = None) -> Any:
         """With `unchanged`, by model, it fails if such a record was written since it was read."""
         stamps = {f"{model},{r['id']}": r["_timestamp"] for model, r in (unchanged or {}).items()}
-        request = f"model.{method}", [*params, self.context | {"_timestamp": stamps}]
+        context = {"_timestamp": stamps} | ({"company": self.company} if self.company else {})
+        request = f"model.{method}", [*params, context]
         answer = self._post(*request) if self._session else None
         if answer is None or answer.status_code == 401:
             self._log_in()

@@ -4,7 +4,7 @@ from typing import Any
 
 import httpx
 
-from tiltgrid.client import Client, RefusedError
+from tiltgrid.client.connection import Connection, RefusedError
 from tiltgrid.document.errors import UnavailableError
 
 Event = dict[str, Any]
@@ -14,7 +14,7 @@ _SETTLED = ("already_acknowledged", "unknown_event")
 _FAILING = ("internal_error", "bad_answer")
 
 
-class Service(Client):
+class Service(Connection):
     def pending(self, wait: float) -> list[Event]:
         """The oldest events that nobody has acknowledged. So no cursor has to be kept."""
         question = {"pending": True, "limit": 20, "wait": wait}

@@ -20,9 +20,7 @@ class PurchaseTaxes:
 
     def __init__(self, tryton: Tryton, day: date, code: str | None, usual: Collection[int]) -> None:
         """The tax that `code` names comes first, then the account's `usual` ones."""
-        found = tryton.search(
-            "account.tax", [("company", "=", tryton.context["company"])], *_FIELDS
-        )
+        found = tryton.search("account.tax", [("company", "=", tryton.company)], *_FIELDS)
         self._all = {tax["id"]: tax for tax in found}
         self.rates: dict[int, Decimal] = defaultdict(Decimal)
         for tax in found:

@@ -30,7 +30,7 @@ def invoice_values(tryton: Tryton, payable: Payable, supplier: int) -> Record:
     currency = lookups.currency(tryton, printed["currency"])
     header: Record = {
         "type": "in",
-        "company": tryton.context["company"],
+        "company": tryton.company,
         "party": supplier,
         "currency": currency["id"],
         "invoice_date": date.fromisoformat(printed["issue_date"]),
