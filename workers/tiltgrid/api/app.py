@@ -1,13 +1,15 @@
-"""The application, and the server that runs it with the sweeper beside it."""
+"""The application, and the server that runs it with the chores and the webhooks beside it."""
 
 import socket
 from importlib.metadata import version
+from threading import Thread
 
 import uvicorn
 from fastapi import FastAPI
 
 from tiltgrid.api import batches, books, health, jobs, keys, problems, queue, results
 from tiltgrid.api.context import Context
+from tiltgrid.erp.webhooks import dispatcher
 from tiltgrid.jobs import chores, readiness
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.settings import Settings
@@ -34,5 +36,6 @@ def run(settings: Settings, listener: socket.socket) -> None:
     backends = Backends.of(settings)
     app.state.context = Context(settings, backends, readiness.triton_of(settings))
     chores.start(backends, settings)
+    Thread(target=dispatcher.run, args=(backends.database,), daemon=True).start()
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
     _Server(config).run([listener])

@@ -10,8 +10,10 @@ from tiltgrid.cli import (
     demo,
     doctor,
     evaluate,
+    export,
     extract,
     keys,
+    master_data,
     pretrain,
     roles,
     serve,
@@ -19,6 +21,8 @@ from tiltgrid.cli import (
     submit,
     synth,
     train,
+    tryton,
+    webhooks,
 )
 from tiltgrid.cli.formats import printable
 from tiltgrid.document.errors import TiltgridError
@@ -38,6 +42,9 @@ for command in (
     controls.retry,
     controls.reprocess,
     controls.delete,
+    master_data.master_data,
+    export.export,
+    tryton.tryton,
     doctor.doctor,
     demo.demo,
     roles.api,
@@ -51,6 +58,7 @@ for command in (
 ):
     commands.command()(command)
 commands.add_typer(keys.commands, name="keys")
+commands.add_typer(webhooks.commands, name="webhooks")
 
 
 def app() -> None:

@@ -16,7 +16,7 @@ def api(
     port: Annotated[int, typer.Option(min=1, max=65535)] = API_PORT,
     fd: Annotated[int | None, typer.Option(help="An inherited socket to serve on.")] = None,
 ) -> None:
-    """Run the HTTP API and the sweeper."""
+    """Run the HTTP API, with the sweeper, watched prefixes and webhooks."""
     from tiltgrid.api.app import run
 
     settings = configured()
