@@ -69,18 +69,31 @@ def adapters_in(weights: Path) -> Path | None:
     return weights / ADAPTERS if (weights / ADAPTERS).is_dir() else None
 
 
-def base_model_folder() -> Path:
-    """The folder that TILTGRID_BASE_MODEL names, or else the hub's copy, downloaded once."""
-    if folder := os.environ.get("TILTGRID_BASE_MODEL"):
-        return Path(folder)
-    from huggingface_hub import hf_hub_download
+@dataclass(frozen=True)
+class BaseModel:
+    name: str
+    revision: str
+    variable: str
+    files: tuple[str, ...] = _BASE_FILES
 
-    try:
-        # With a commit as its revision, a cached file is returned without a call to the hub.
-        paths = [hf_hub_download(BASE_MODEL, name, revision=BASE_REVISION) for name in _BASE_FILES]
-    except Exception as error:
-        raise UnavailableError(
-            f"{BASE_MODEL} could not be downloaded ({error}). "
-            "Set TILTGRID_BASE_MODEL to a folder that holds it."
-        ) from error
-    return Path(paths[0]).parent
+    def folder(self) -> Path:
+        """The folder that `variable` names, or else the hub's copy, downloaded once."""
+        if folder := os.environ.get(self.variable):
+            return Path(folder)
+        from huggingface_hub import hf_hub_download
+
+        try:
+            # With a commit as its revision, a cached file is returned without a call to the hub.
+            paths = [hf_hub_download(self.name, f, revision=self.revision) for f in self.files]
+        except Exception as error:
+            raise UnavailableError(
+                f"{self.name} could not be downloaded ({error}). "
+                f"Set {self.variable} to a folder that holds it."
+            ) from error
+        return Path(paths[0]).parent
+
+
+LAYOUTLM = BaseModel(BASE_MODEL, BASE_REVISION, "TILTGRID_BASE_MODEL")
+# All that `tiltgrid prepare` fetches, and so all that the images hold.
+BASE_MODELS = (LAYOUTLM,)
+base_model_folder = LAYOUTLM.folder

@@ -41,7 +41,7 @@ def once(folder: Path, what: str, install: Callable[[Path], None]) -> Path:
 def servers(cache: Path) -> Path:
     """The folder that holds `postgres`, `redis-server` and `minio`."""
     folder = cache / f"servers-pg{POSTGRES_MAJOR}"
-    return once(folder, "Postgres, Redis and MinIO", lambda to: asyncio.run(_conda(to))) / "bin"
+    return once(folder, "Postgres, Redis and MinIO", lambda to: conda(to, *_SERVERS)) / "bin"
 
 
 def pip(folder: Path, *requirements: str) -> None:
@@ -50,11 +50,15 @@ def pip(folder: Path, *requirements: str) -> None:
     subprocess.run([*command, *requirements], stdout=2, check=True)
 
 
-async def _conda(folder: Path) -> None:
+def conda(folder: Path, *specs: str) -> None:
+    asyncio.run(_conda(folder, specs))
+
+
+async def _conda(folder: Path, specs: tuple[str, ...]) -> None:
     packages = folder.parent / "conda"
     records = await rattler.solve(
         ["conda-forge"],
-        _SERVERS,
+        specs,
         gateway=rattler.Gateway(cache_dir=packages),
         virtual_packages=rattler.VirtualPackage.detect(),
     )

@@ -42,10 +42,12 @@ def metrics_url(state: State) -> str:
     return f"http://{LOOPBACK}:{state.ports['triton_metrics']}/metrics"
 
 
+def installed(cache: Path) -> Path:
+    return downloads.once(cache / f"triton-{_WHEEL_VERSION}-py{_PYTHON}", "Triton", _install)
+
+
 def program(settings: Settings, state: State) -> Program:
-    wheels = downloads.once(
-        settings.cache / f"triton-{_WHEEL_VERSION}-py{_PYTHON}", "Triton", _install
-    )
+    wheels = installed(settings.cache)
     server = wheels / "pytriton" / "tritonserver"
     folder = settings.home / "triton.generated"
     shutil.rmtree(folder, ignore_errors=True)
