@@ -45,5 +45,5 @@ def test_a_bad_page_is_no_outage_and_spares_its_batch(scorer):
     bad = replace(page(4), text=np.array([255], np.uint8))
     replies = [scorer._send(one, 120) for one in (page(3), bad, page(5))]
     with pytest.raises(InferenceError):
-        scorer._receive(replies.pop(1))
-    assert [len(scorer._receive(reply).token_scores) for reply in replies] == [3, 5]
+        scorer._receive(replies.pop(1), bad, 120)
+    assert [len(scorer._receive(one, None, 120).token_scores) for one in replies] == [3, 5]

@@ -1,15 +1,21 @@
 import numpy as np
 
+from tiltgrid.models import archive
 from tiltgrid.models.bertgrid.stages import GridStage
 from tiltgrid.models.served import respond, weights_and_device
+from tiltgrid.models.shelf import Shelf
 from tiltgrid.models.weights import ModelConfig
 
 
 class TritonPythonModel:
     def initialize(self, args):
-        weights, device = weights_and_device(args)
-        self._stage = GridStage(weights, device)
-        self._name = np.array([ModelConfig.load(weights).name.encode()], dtype=object)
+        own, self._device = weights_and_device(args)
+        self._shelf = Shelf(own, self._load, lambda w: archive.digest(archive.packed(w)))
 
     def execute(self, requests):
-        return respond(self._stage, requests, {"model": self._name})
+        return respond(self._shelf, requests)
+
+    def _load(self, weights):
+        stage = GridStage(weights, self._device)
+        name = np.array([ModelConfig.load(weights).name.encode()], dtype=object)
+        return lambda pages: [{**arrays, "model": name} for arrays in stage(pages)]

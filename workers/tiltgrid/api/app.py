@@ -7,7 +7,7 @@ from threading import Thread
 import uvicorn
 from fastapi import FastAPI
 
-from tiltgrid.api import batches, books, health, jobs, keys, problems, queue, results
+from tiltgrid.api import batches, books, deployments, health, jobs, keys, problems, queue, results
 from tiltgrid.api.context import Context
 from tiltgrid.erp.webhooks import dispatcher
 from tiltgrid.jobs import chores, readiness
@@ -22,7 +22,7 @@ app = FastAPI(
     docs_url=None,
     redoc_url=None,
 )
-for resource in (jobs, results, batches, queue, keys, books, health):
+for resource in (jobs, results, batches, queue, keys, deployments, books, health):
     app.include_router(resource.router)
 
 

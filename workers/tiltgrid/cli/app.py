@@ -14,6 +14,7 @@ from tiltgrid.cli import (
     extract,
     keys,
     master_data,
+    model,
     prepare,
     pretrain,
     roles,
@@ -60,6 +61,7 @@ for command in (
 ):
     commands.command()(command)
 commands.add_typer(keys.commands, name="keys")
+commands.add_typer(model.commands, name="model")
 commands.add_typer(webhooks.commands, name="webhooks")
 
 

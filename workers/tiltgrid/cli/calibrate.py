@@ -32,12 +32,13 @@ def calibrate(
     from tiltgrid.models.local import LocalScorer
     from tiltgrid.models.weights import ModelConfig
     from tiltgrid.settings import Settings
-    from tiltgrid.training import calibration
+    from tiltgrid.training import calibration, seen
     from tiltgrid.training.evaluation import parts_of
     from tiltgrid.training.labels import read_labels
 
     console, limits = Console(stderr=True), Settings.load().limits
     documents = [document for path in labels for document in read_labels(path)]
+    seen.refuse_seen(weights, documents)
 
     def readable() -> Iterator[tuple["Labelled", Sequence["Part"]]]:
         for document in track(documents, "Scoring", console=console, transient=True):

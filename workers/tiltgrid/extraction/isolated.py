@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Thread
@@ -26,6 +26,7 @@ from tiltgrid.document.extraction import Document
 from tiltgrid.document.limits import Limits
 from tiltgrid.extraction.stages import WatchedScorer
 from tiltgrid.logs import trace
+from tiltgrid.models import archive
 from tiltgrid.models.scorer import Scorer
 from tiltgrid.reading.errors import LimitError, TimeLimitError
 from tiltgrid.settings import model_environment
@@ -52,6 +53,7 @@ class Recipe:
     limits: Limits
     xml: bool = True
     weights: Path | None = None
+    deployed: bytes | None = field(default=None, repr=False)  # An archive, in place of `weights`.
     triton_url: str | None = None
     triton_seconds: float = 60
     memory_mb: float = math.inf
@@ -61,9 +63,12 @@ class Recipe:
         if self.triton_url:
             from tiltgrid.models.triton import TritonScorer
 
-            return TritonScorer(self.triton_url, self.triton_seconds)
+            return TritonScorer(self.triton_url, self.triton_seconds, self.deployed)
         from tiltgrid.models.local import LocalScorer
 
+        if self.deployed:
+            with archive.unpacked(self.deployed) as weights:
+                return LocalScorer(weights)
         return LocalScorer(self.weights) if self.weights else LocalScorer()
 
 
@@ -73,6 +78,14 @@ class Extractor:
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self._process: subprocess.Popen[bytes] | None = None
+        self._version: str | None = None
+
+    def follow(self, version: str | None, fetch: Callable[[str], bytes]) -> None:
+        """Use the deployed weights of this name from now on, or with None the recipe's own."""
+        if version != self._version:
+            self._recipe = replace(self._recipe, deployed=fetch(version) if version else None)
+            self._version = version
+            self.close()
 
     def extract(
         self,

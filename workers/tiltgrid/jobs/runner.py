@@ -15,7 +15,7 @@ from structlog.contextvars import bound_contextvars
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 from tiltgrid.document.limits import Limits
 from tiltgrid.extraction.isolated import Extractor
-from tiltgrid.jobs import leases, objects
+from tiltgrid.jobs import deployments, leases, objects
 from tiltgrid.jobs.database import Database
 from tiltgrid.jobs.leases import Lease
 from tiltgrid.jobs.objects import Reference
@@ -67,6 +67,7 @@ class Runner:
                 lambda s: leases.renew(s, lease, self.lease_seconds, origin=None, size=size)
             )
         data = self.store.get(lease.job_id)
+        self.extractor.follow(self._commit(deployments.live), self._archive)
         if lease.strikes:  # So that a Triton that is still away does not count against the file.
             self.extractor.check(abandon)
         documents = self.extractor.extract(data, abandon, watch.enter)
@@ -74,6 +75,9 @@ class Runner:
         status = self._commit(lambda session: leases.succeed(session, lease, documents, watch))
         seconds = round(sum(watch.timings().values()), 3)
         log.info(_event(status), documents=len(documents), seconds=seconds)
+
+    def _archive(self, version: str) -> bytes:
+        return self._commit(lambda session: deployments.archive_of(session, version))
 
     def _fail(self, lease: Lease, error: TiltgridError) -> None:
         status = self._commit(lambda session: leases.fail(session, lease, error))

@@ -8,6 +8,7 @@ from typing import Any
 import triton_python_backend_utils as backend
 
 from tiltgrid.models.bertgrid.stages import Arrays
+from tiltgrid.models.shelf import NOT_LOADED, NotLoadedError, Shelf
 from tiltgrid.models.triton import PAGE_FAULT
 from tiltgrid.models.weights import SHIPPED
 
@@ -20,16 +21,19 @@ def weights_and_device(args: dict[str, str]) -> tuple[Path, str]:
     return Path(os.environ.get("TILTGRID_WEIGHTS") or SHIPPED), device
 
 
-def respond(stage: Stage, requests: list[Any], constants: Arrays | None = None) -> list[Any]:
-    """Run a dynamic batch, whose requests hold one page each, through `stage` at once."""
+def respond(shelf: Shelf[Stage], requests: list[Any]) -> list[Any]:
+    """Run a dynamic batch, whose requests hold one page each, through its stage at once."""
     try:
-        outputs = stage([_page(request) for request in requests])
+        pages = [_page(request) for request in requests]
+        (stage,) = {shelf.stage(page["weights"].tobytes()) for page in pages}
+        return [_response(arrays) for arrays in stage(pages)]
     except Exception as error:
-        if len(requests) > 1:  # Singly, so that one bad page does not fail its neighbours.
-            return [respond(stage, [request], constants)[0] for request in requests]
-        fault = backend.TritonError(PAGE_FAULT + type(error).__name__)
+        # Singly, so that a bad page, or one for other weights, does not fail its neighbours.
+        if len(requests) > 1:
+            return [respond(shelf, [request])[0] for request in requests]
+        is_new = isinstance(error, NotLoadedError)
+        fault = backend.TritonError(NOT_LOADED if is_new else PAGE_FAULT + type(error).__name__)
         return [backend.InferenceResponse(error=fault)]
-    return [_response({**arrays, **(constants or {})}) for arrays in outputs]
 
 
 def _page(request: Any) -> Arrays:

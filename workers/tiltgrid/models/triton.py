@@ -10,7 +10,9 @@ from tritonclient import grpc
 from tritonclient.utils import np_to_triton_dtype
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.models import archive
 from tiltgrid.models.bertgrid.tensors import TRAITS, PageInput, PageScores, pack_text
+from tiltgrid.models.shelf import NOT_LOADED, SERVERS_OWN
 
 ENSEMBLE = "bertgrid"
 # Begins the error of a page that the network itself failed on; any other error is an outage.
@@ -23,7 +25,7 @@ _CHANNEL = [
     ("grpc.max_reconnect_backoff_ms", 2000),  # Two minutes by default, long after a restart.
     ("grpc.enable_http_proxy", 0),  # Pages are not for a web proxy's eyes.
 ]
-_PROBE = PageInput(
+PROBE = PageInput(
     text=pack_text(["total"]),
     boxes=np.array([[0, 0, 1, 1]], np.float32),
     lines=np.zeros(1, np.int32),
@@ -38,9 +40,12 @@ class InferenceError(TiltgridError):
 
 
 class TritonScorer:
-    def __init__(self, url: str, seconds: float) -> None:
+    def __init__(self, url: str, seconds: float, deployed: bytes | None = None) -> None:
+        """`deployed` is an archive of weights to use in place of the server's own."""
         self._client = grpc.InferenceServerClient(url, channel_args=_CHANNEL)
         self._seconds = seconds
+        self._archive = deployed or b""
+        self._digest = archive.digest(deployed) if deployed else SERVERS_OWN
         self._model: str | None = None
 
     @property
@@ -52,23 +57,24 @@ class TritonScorer:
 
     def check(self) -> None:
         """A real inference: Triton calls itself healthy even when a model's process is dead."""
-        self.score([_PROBE])
+        self.score([PROBE])
 
     def score(self, pages: Sequence[PageInput]) -> list[PageScores]:
         # With a fixed deadline, very dense pages would seem to meet an outage on every run.
         seconds = self._seconds * max(sum(len(page.lines) for page in pages) / _USUAL_TOKENS, 1)
         replies = [self._send(page, seconds) for page in pages]  # At once, to be batched.
-        return [self._receive(reply) for reply in replies]
+        return [self._receive(*sent, seconds) for sent in zip(replies, pages, strict=True)]
 
     def close(self) -> None:
         self._client.close()
 
-    def _send(self, page: PageInput, seconds: float) -> _Reply:
+    def _send(self, page: PageInput, seconds: float, attached: bytes = b"") -> _Reply:
+        arrays = vars(page) | {"weights": np.frombuffer(self._digest + attached, np.uint8)}
         inputs = [
             grpc.InferInput(
                 name, [1, *array.shape], np_to_triton_dtype(array.dtype)
             ).set_data_from_numpy(array[None])
-            for name, array in vars(page).items()
+            for name, array in arrays.items()
         ]
         reply: _Reply = SimpleQueue()
         self._client.async_infer(
@@ -79,8 +85,10 @@ class TritonScorer:
         )
         return reply
 
-    def _receive(self, reply: _Reply) -> PageScores:
+    def _receive(self, reply: _Reply, page: PageInput, seconds: float) -> PageScores:
         result, error = reply.get()
+        if error and NOT_LOADED in error.message():
+            result, error = self._send(page, seconds, self._archive).get()
         if error:
             _, is_fault, cause = error.message().partition(PAGE_FAULT)
             if is_fault:

@@ -3,10 +3,11 @@
 import json
 import os
 from dataclasses import asdict, dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Literal, get_args
 
-from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.document.errors import InvalidError, UnavailableError
 
 SHIPPED = Path(__file__).parent / "shipped"
 NETWORK_FILE = "grid.safetensors"
@@ -21,7 +22,7 @@ _BASE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 Input = Literal["chargrid", "wordgrid", "c+wordgrid", "bertgrid", "c+bertgrid"]
 
 
-class WeightsError(TiltgridError):
+class WeightsError(InvalidError):
     code = "bad_weights"
 
 
@@ -67,6 +68,15 @@ class ModelConfig:
 
 def adapters_in(weights: Path) -> Path | None:
     return weights / ADAPTERS if (weights / ADAPTERS).is_dir() else None
+
+
+def encoder_name(weights: Path) -> str:
+    """The same for all weights whose encoders give the same vectors."""
+    config = ModelConfig.load(weights)
+    name = f"{BASE_REVISION[:8]}-{config.encoder_layers if config.reads_bert else 0}"
+    if adapters := adapters_in(weights):
+        name += "-" + sha256((adapters / ADAPTER_FILE).read_bytes()).hexdigest()[:16]
+    return name
 
 
 @dataclass(frozen=True)

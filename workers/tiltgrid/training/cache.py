@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from tiltgrid.document.page import Page
 from tiltgrid.models.bertgrid.stages import EncoderStage
 from tiltgrid.models.bertgrid.tensors import PageInput
-from tiltgrid.models.weights import ADAPTER_FILE, BASE_REVISION, ModelConfig, adapters_in
+from tiltgrid.models.weights import encoder_name
 from tiltgrid.reading.files import read
 from tiltgrid.settings import Settings
-from tiltgrid.training.labels import Labelled
+from tiltgrid.training.labels import WHOLE, Labelled, Selection
 
 T = TypeVar("T")
 
@@ -31,14 +31,15 @@ class Cache:
     def pages(self, document: Labelled, *, given_text: bool) -> tuple[Page, ...]:
         if page := document.given_page(preferred=given_text):
             return (page,)
-        return self.read(document.data())
+        return self.read(document.data(), document.selection)
 
-    def read(self, data: bytes) -> tuple[Page, ...]:
+    def read(self, data: bytes, selection: Selection = WHOLE) -> tuple[Page, ...]:
         def pages() -> tuple[Page, ...]:
-            parts = read(data, Settings.load().limits, xml=False)
+            parts = selection.of(read(data, Settings.load().limits, xml=False))
             return tuple(page for part in parts for page in part.pages)
 
-        return self._kept("pages", data, pages)
+        key = data if selection == WHOLE else data + repr(selection).encode()
+        return self._kept("pages", key, pages)
 
     def vectors(self, page: PageInput) -> NDArray[np.float32]:
         return self._kept(
@@ -49,10 +50,7 @@ class Cache:
 
     @cached_property
     def _encoder_name(self) -> str:
-        name = f"vectors-{BASE_REVISION[:8]}-{ModelConfig.load(self._weights).encoder_layers}"
-        if adapters := adapters_in(self._weights):
-            name += "-" + sha256((adapters / ADAPTER_FILE).read_bytes()).hexdigest()[:8]
-        return name
+        return f"vectors-{encoder_name(self._weights)}"
 
     @cached_property
     def _encoder(self) -> EncoderStage:

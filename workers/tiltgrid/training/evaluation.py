@@ -18,7 +18,7 @@ def parts_of(one: Labelled, limits: Limits, *, given_text: bool) -> Sequence[Par
     """Embedded XML is ignored, as it is the network that is measured."""
     if page := one.given_page(preferred=given_text):
         return [Part(pages=(page,))]
-    return list(read(one.data(), limits, xml=False))
+    return one.selection.of(read(one.data(), limits, xml=False))
 
 
 def evaluated(

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from tiltgrid.document.errors import InputError
 from tiltgrid.document.extraction import DocumentType
 from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
 from tiltgrid.document.page import Box, Page
+from tiltgrid.document.part import Part
 from tiltgrid.reading.lines import group_lines, split_phrase
 
 Record = dict[str, Any]
@@ -23,6 +25,8 @@ _Values = dict[str, str | list[str] | None]
 class _Shape(TypedDict, total=False):
     id: str
     file: str
+    attachment: str | None
+    pages: list[int]
     vendor: str | None
     type: DocumentType
     fields: _Values
@@ -46,6 +50,27 @@ class LabelError(InputError):
 
 
 @dataclass(frozen=True)
+class Selection:
+    """Where a document lies in a file that holds several."""
+
+    attachment: str | None = None
+    pages: tuple[int, ...] = ()
+
+    def of(self, parts: Iterable[Part]) -> list[Part]:
+        return [
+            replace(part, pages=tuple(filter(self._has, part.pages)))
+            for part in parts
+            if self.attachment in (None, part.attachment)
+        ]
+
+    def _has(self, page: Page) -> bool:
+        return not self.pages or page.number in self.pages
+
+
+WHOLE = Selection()
+
+
+@dataclass(frozen=True)
 class Labelled:
     record: Record
     file: Path | None
@@ -57,6 +82,15 @@ class Labelled:
     @property
     def seller(self) -> str:
         return str(self.record.get("vendor") or self.source)
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.record.get("attachment"), tuple(self.record.get("pages", ())))
+
+    @property
+    def digest(self) -> str:
+        """Tells a document that was trained on, under whatever name."""
+        return sha256(self.data() if self.file else repr(self.record["text"]).encode()).hexdigest()
 
     def data(self) -> bytes:
         try:

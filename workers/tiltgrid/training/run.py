@@ -16,6 +16,7 @@ from tiltgrid.models.bertgrid.tensors import PageInput
 from tiltgrid.models.precision import best_device
 from tiltgrid.models.weights import ADAPTER_FILE, ADAPTERS, ModelConfig, WeightsError, adapters_in
 from tiltgrid.reading.tokens import tokenise
+from tiltgrid.training import seen
 from tiltgrid.training.cache import Cache
 from tiltgrid.training.examples import Example, labelled_examples
 from tiltgrid.training.labels import LabelError, read_labels
@@ -38,6 +39,9 @@ def train(recipe: Recipe, out: Path, cache_folder: Path, console: Console) -> No
         raise LabelError("None of the labelled documents could be read")
     mixture = Mixture(labelled, recipe)
 
+    documents = (one for path in recipe.labels for one in read_labels(Path(path)))
+    start = Path(recipe.start) if recipe.start else None
+    seen.record(out, out if trainer.step else start, documents)
     if trainer.step == 0:
         if adapters and adapters != out.resolve() / ADAPTERS:
             shutil.copytree(adapters, out / ADAPTERS, dirs_exist_ok=True)
