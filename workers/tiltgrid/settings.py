@@ -9,6 +9,7 @@ import platformdirs
 from pydantic import (
     AfterValidator,
     Field,
+    FilePath,
     HttpUrl,
     PositiveFloat,
     PositiveInt,
@@ -77,6 +78,7 @@ class Settings(BaseSettings):
     source_buckets: Annotated[tuple[Bucket, ...], NoDecode] = ()
     watch: Annotated[tuple[Place, ...], NoDecode] = ()
     triton_url: Annotated[str, Field(pattern=r"^[^/]+:\d+$")] | None = None
+    ca_file: Annotated[FilePath, AfterValidator(Path.absolute)] | None = None
 
     weights: Folder | None = None
     base_model: Folder | None = None

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from tiltgrid.cli import (
+    backups,
     calibrate,
     controls,
     demo,
@@ -17,6 +18,7 @@ from tiltgrid.cli import (
     model,
     prepare,
     pretrain,
+    probe,
     roles,
     serve,
     status,
@@ -53,6 +55,9 @@ for command in (
     roles.api,
     roles.worker,
     roles.migrate,
+    probe.probe,
+    backups.backup,
+    backups.restore,
     train.train,
     pretrain.pretrain,
     calibrate.calibrate,

@@ -73,6 +73,16 @@ def check_cursor(session: Session, after: int) -> None:
         raise UnknownCursorError("This feed never gave that cursor. Start again without one.")
 
 
+def outrun_cursors(session: Session) -> None:
+    """After a restore, new events must lie beyond the cursors that were given since the backup.
+
+    Those are not known. But no feed gains a position each microsecond, so the clock is ahead.
+    """
+    clock = "(extract(epoch FROM now()) * 1000000)::bigint"
+    position = f"greatest(nextval('feed_positions'), {clock})"
+    session.execute(text(f"SELECT setval('feed_positions', {position})"))
+
+
 def published(session: Session, rows: Sequence[EventRow]) -> list[Event]:
     stored = revisions.at(session, [(row.document_id, row.revision) for row in rows])
     found = {

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from tiltgrid.jobs import tls
 from tiltgrid.jobs.broker import Broker
 from tiltgrid.jobs.database import Database
 from tiltgrid.jobs.store import Store
@@ -19,9 +20,9 @@ class Backends:
     def of(cls, settings: Settings) -> Self:
         """Nothing connects before its first use."""
         return cls(
-            Database(settings.required("database_url")),
+            Database(tls.database_url(settings)),
             Store(settings),
-            Broker(settings.required("redis_url")),
+            Broker(tls.redis_url(settings)),
         )
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ from tiltgrid.jobs.connection import PING_SECONDS, STATEMENT_SECONDS, Connection
 from tiltgrid.settings import SettingsError
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
-_NEWEST = max(file.name.partition("_")[0] for file in _MIGRATIONS.glob("versions/[0-9]*.py"))
+NEWEST = max(file.name.partition("_")[0] for file in _MIGRATIONS.glob("versions/[0-9]*.py"))
 _MIGRATION_LOCK = 0x7467_0001
 _OUTDATED = "The tables are missing or out of date; run `tiltgrid migrate`"
 _OPTIONS: dict[str, Any] = {
@@ -75,7 +75,7 @@ class Database:
         with self.transaction() as session:
             state = "SELECT max(version_num), pg_is_in_recovery() FROM alembic_version"
             version, standby = session.execute(text(state)).one()
-        if (version or "") < _NEWEST:
+        if (version or "") < NEWEST:
             raise UnavailableError(_OUTDATED)
         if standby:
             raise UnavailableError("Postgres is a standby, and takes no writes")

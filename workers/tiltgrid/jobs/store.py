@@ -34,7 +34,10 @@ class Store:
         url = urllib3.util.parse_url(settings.required("s3_url"))
         self._bucket = settings.bucket
         self._connections = urllib3.PoolManager(
-            timeout=urllib3.Timeout(connect=5, read=30), retries=1, maxsize=40
+            timeout=urllib3.Timeout(connect=5, read=30),
+            retries=1,
+            maxsize=40,
+            ca_certs=settings.ca_file and str(settings.ca_file),
         )
         self.client = Minio(
             endpoint=str(url.netloc),

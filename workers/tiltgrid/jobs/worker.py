@@ -14,7 +14,7 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 
 from tiltgrid.extraction.isolated import Extractor, Recipe
-from tiltgrid.jobs import progress
+from tiltgrid.jobs import progress, tls
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.broker import TASK, celery_app
 from tiltgrid.jobs.runner import Runner
@@ -25,7 +25,7 @@ log = structlog.get_logger(__name__)
 
 def run(settings: Settings) -> None:
     backends = Backends.of(settings)  # Connects on first use, which is after the fork.
-    app = celery_app(settings.required("redis_url"))
+    app = celery_app(tls.redis_url(settings))
     stop_at = RawValue("d", math.inf)  # Shared with the forked processes.
     runner = Runner(
         database=backends.database,

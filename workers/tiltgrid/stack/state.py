@@ -64,3 +64,9 @@ def locked(home: Path) -> Iterator[None]:
                 f"A stack already runs in {home}; set TILTGRID_HOME to start a second one"
             ) from None
         yield
+
+
+def is_locked(home: Path) -> bool:
+    with suppress(StackError), locked(home):
+        return False
+    return True

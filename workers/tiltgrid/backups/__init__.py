@@ -1,0 +1,1 @@
+"""Postgres and the originals, saved and restored as of one moment."""
