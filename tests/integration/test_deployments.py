@@ -15,7 +15,7 @@ from tiltgrid.document.limits import Limits
 from tiltgrid.extraction.isolated import Extractor, Recipe
 from tiltgrid.jobs import keys
 from tiltgrid.jobs.runner import Runner
-from tiltgrid.models import archive
+from tiltgrid.models import archive, trial
 from tiltgrid.models.triton import PROBE, TritonScorer
 from tiltgrid.models.weights import CONFIG_FILE, NETWORK_FILE, SHIPPED, ModelConfig
 from tiltgrid.payables import revisions
@@ -68,7 +68,8 @@ def test_jobs_flow_across_a_deployment_a_restart_of_triton_and_a_rollback(stack)
 
 
 def test_triton_scores_each_caller_with_the_weights_that_it_names(stack):
-    url, archives = stack.servers()["triton_url"], [None, *map(weights, (0.9, 0.8, 0.7))]
+    url = stack.servers()["triton_url"]
+    archives = [None, weights(0.9), weights(0.8), weights(encoder_layers=1)]
 
     def scores(data):
         with closing(TritonScorer(url, 120, data)) as scorer:
@@ -79,6 +80,7 @@ def test_triton_scores_each_caller_with_the_weights_that_it_names(stack):
     assert list(map(scores, archives)) == first  # More than Triton keeps loaded.
 
 
+@pytest.mark.parametrize("api_settings", [{"triton_url": None}])
 def test_a_worker_without_triton_follows_too(api, queue, accept, do):
     name = deploy(api, weights()).raise_for_status().json()["live"]
     with closing(Extractor(Recipe(limits=Limits()))) as extractor:
@@ -100,7 +102,8 @@ def test_a_worker_without_triton_follows_too(api, queue, accept, do):
         assert model() == INSTALLED
 
 
-def test_a_rollback_returns_to_the_deployment_before(api):
+def test_a_rollback_returns_to_the_deployment_before(api, monkeypatch):
+    monkeypatch.setattr(trial, "try_out", lambda *_: None)  # Seconds each, and tested beside this.
     first = deploy(api, weights()).json()["live"]
     assert problem(deploy(api, weights(0.9))) == (409, "conflict")  # Compared with the wrong ones.
     second = deploy(api, weights(0.9), first).json()["live"]

@@ -114,6 +114,13 @@ def test_an_amount_or_account_that_is_not_printed_is_never_remembered():
     assert bill.fields.keys().isdisjoint({"iban", "tip"})
 
 
+@pytest.mark.parametrize(("printed", "sure"), [(IBAN, True), (OTHER_IBAN, False)])
+def test_memory_is_sure_only_of_the_account_that_a_person_approved(printed, sure):
+    first = FIRST + f"Konto   {IBAN}\n"
+    bill = taught(first, following(first).replace(IBAN, printed), iban=IBAN)
+    assert (bill.fields["iban"].value, bill.decision == "approved") == (printed, sure)
+
+
 def test_a_new_account_is_not_hidden_by_the_old_one():
     first = FIRST + f"IBAN {{iban {IBAN}}}\n"
     then = following(FIRST) + f"bisher {IBAN}\nIBAN {{iban=1 {OTHER_IBAN}}}\n"
@@ -141,3 +148,11 @@ def test_descriptions_end_where_the_clerk_ended_them():
         "Papier A4",
         "Hefter",
     ]
+
+
+def test_one_mended_row_does_not_redraw_a_longer_table():
+    first = FIRST.replace("{d Papier A4}           {a 20,00}\n", "")
+    first = first.replace("{a 80,00}", "{a 100,00}\n{d Lager Nord}")
+    assert taught(first, rows=["Toner schwarz"]).line_items == document(following(first)).line_items
+    (row,) = taught(first, first.replace("2041", "2042"), rows=["Toner schwarz"]).line_items
+    assert row["description"].value == "Toner schwarz"

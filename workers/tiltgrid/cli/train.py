@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tiltgrid.models.weights import Input
+from tiltgrid.models.weights import SHIPPED, Input
 
 
 def train(
@@ -20,7 +20,7 @@ def train(
     learning_rate: Annotated[float, Option(min=0)] = 0.003,
     seed: Annotated[int, Option(min=0)] = 0,
     start: Annotated[
-        Path | None, Option(exists=True, file_okay=False, help="Weights to start from.")
+        str | None, Option(metavar="FOLDER", help="Weights to start from, or `shipped`.")
     ] = None,
     input: Annotated[Input, Option(help="What the grid is painted with.")] = "c+bertgrid",
     adapters: Annotated[
@@ -47,7 +47,7 @@ def train(
         real_share=real_share,
         labels=tuple(str(path.resolve()) for path in labels or ()),
         given_text=given_text,
-        start=str(start.resolve()) if start else None,
+        start=start and str((SHIPPED if start == "shipped" else Path(start)).resolve()),
         input=input,
         adapters=str(adapters.resolve()) if adapters else None,
         name=name,

@@ -9,7 +9,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from tiltgrid.document.extraction import Document
-from tiltgrid.payables import bills, duplicates, holds, outbox, rereading, words
+from tiltgrid.payables import bills, duplicates, holds, lessons, outbox, rereading, words
 from tiltgrid.payables.bill_tables import Bill
 from tiltgrid.payables.errors import NotBookedError
 from tiltgrid.payables.revision import Change
@@ -19,17 +19,20 @@ from tiltgrid.payables.revision_tables import DocumentRow
 def record(session: Session, job_id: UUID, documents: Iterable[Document]) -> None:
     """A job that is run again adds a revision to each bill that nobody has relied on yet."""
     earlier = [rereading.earlier(session, bill) for bill in bills.lock_all(session, job_id)]
-    changes = rereading.changes(tuple(documents), earlier)
+    unaided = {document.document_id: document for document in documents}
+    changes = rereading.changes([lessons.applied(session, d) for d in unaided.values()], earlier)
     holds.lock(session, (document for document, _ in changes.read))
     for missing in changes.not_found:
         _mark_not_found(session, missing)
     positions = count(len(earlier))
     for document, one in changes.read:
         if one:
-            _enter(session, one.bill, one.last.position, document, Change("reprocessed"))
+            bill = one.bill
+            _enter(session, bill, one.last.position, document, Change("reprocessed"))
         else:
             bill = Bill(id=document.document_id, job_id=job_id, revision=0, state="review")
             _enter(session, bill, next(positions), document, Change("extracted"))
+        lessons.keep_unaided(session, bill.id, unaided[document.document_id], document)
 
 
 def erase(session: Session, job_id: UUID, force: bool = False) -> None:

@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy.orm import Session
 
 from tiltgrid.document.extraction import Reason
-from tiltgrid.payables import bills, drafts, errors
+from tiltgrid.payables import bills, drafts, errors, lessons
 from tiltgrid.payables.bill_tables import Bill
 from tiltgrid.payables.drafts import Draft
 from tiltgrid.payables.edits import Edits
@@ -88,6 +88,7 @@ def _hold(
     bills.add_revision(
         session, bill, draft.base.position, verdict, Change(kind, act.actor, act.note)
     )
+    lessons.forget(session, bill.id)
     return bills.newest(session, bill)
 
 
@@ -109,6 +110,7 @@ def _release(
     verdict = replace(draft.verdict, document=replace(document, reasons=()))
     change = Change(kind, act.actor, act.note, overridden=document.reasons)
     bills.add_revision(session, bill, draft.base.position, verdict, change)
+    lessons.teach(session, bill.id)
     return bills.newest(session, bill)
 
 

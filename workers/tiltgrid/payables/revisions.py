@@ -74,11 +74,11 @@ def history(session: Session, document_id: UUID) -> list[Revision]:
 
 
 def read_and_reviewed(session: Session, document_id: UUID) -> tuple[Revision, Revision] | None:
-    """The machine's first reading beside what a person approved, if that approval still stands."""
+    """The machine's last reading beside what a person approved, if that approval still stands."""
     revisions = history(session, document_id)
     if revisions and revisions[-1].state == "approved":
-        first, last = revisions[0], revisions[-1]
-        return None if last.change.kind in READINGS else (first, last)
+        read = [revision for revision in revisions if revision.change.kind in READINGS][-1]
+        return None if read is revisions[-1] else (read, revisions[-1])
     return None
 
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 
 from tiltgrid.api import problems
-from tiltgrid.api.books import documents, exports, feed, master_data, review, webhooks
+from tiltgrid.api.books import documents, exports, feed, labels, master_data, review, webhooks
 
 router = APIRouter(responses=problems.RESPONSES)
-for resource in (documents, review, master_data, feed, webhooks, exports):
+for resource in (documents, review, master_data, feed, webhooks, exports, labels):
     router.include_router(resource.router)

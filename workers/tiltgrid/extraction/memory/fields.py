@@ -17,6 +17,7 @@ from tiltgrid.extraction.values.style import Conventions
 _PARTIES = ("seller_", "buyer_")
 _STEADY = ("bic", "customer_number", "payment_terms")
 _LEGIBLE = 0.97
+_SUGGESTED = 0.5
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,8 @@ class Recall:
             return None
         legibility = min(self.sheet.tokens[index].confidence for index in span)
         cell = self.sheet.cell(value, span)
+        if kind is Kind.IBAN and value != known.value:  # Its place cannot vouch for a new account.
+            return replace(cell, confidence=_SUGGESTED)
         return cell if legibility >= _LEGIBLE else replace(cell, confidence=round(legibility, 3))
 
     def _carried(self, cell: Cell, name: str) -> Place | None:

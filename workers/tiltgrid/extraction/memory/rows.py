@@ -27,7 +27,11 @@ def line_items(lesson: Lesson, bill: Document, sheet: Sheet) -> tuple[Cells, ...
     """Only if a person mended most descriptions, and one outline gives them all."""
     taught = lesson.approved.line_items[:_MOST_ROWS]
     as_read = {_description(row) for row in lesson.read.line_items}
-    if 2 * sum(_description(row) not in as_read for row in taught) < max(len(taught), 1):
+    mended = sum(_description(row) not in as_read for row in taught)
+    if 2 * mended < max(len(taught), 1):
+        return bill.line_items
+    # One row cannot tell a habit from a slip, so it speaks only for a table just like its own.
+    if mended == 1 and len(bill.line_items) != len(taught):
         return bill.line_items
     for outline in dict.fromkeys(_outlines(lesson.sheet, taught)):
         again = (_redescribed(lesson.sheet, row, taught, outline) for row in taught)
@@ -70,7 +74,8 @@ def _redescribed(sheet: Sheet, row: Cells, rows: tuple[Cells, ...], outline: _Ou
             return row
         span += _column(sheet, own, outline.left, figures)
     value = tidied(sheet.printed(span))
-    return {**row, "description": sheet.cell(value, span)} if value else row
+    has_words = any(map(str.isalpha, value))  # Or the outline has met the row's number or code.
+    return {**row, "description": sheet.cell(value, span)} if has_words else row
 
 
 def _column(sheet: Sheet, line: int, left: float, figures: set[int]) -> Span:
