@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from datetime import date
 from decimal import Decimal
@@ -5,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from tiltgrid.training.synth.forms import compose_form
+from tiltgrid.training.synth.forms.catalogue import concepts, data, groups, kinds, slug
 
 INFERRED = ("choice", "yes/no")
 
@@ -66,3 +68,12 @@ def test_text_stays_on_the_paper(forms):
     for page in (page for form in forms for page in form.pages):
         assert (page.width, page.height) in ((612, 792), (595, 842), (792, 612), (842, 595))
         assert all(run.x >= 0 and run.y >= 0 for run in page.runs)
+
+
+def test_the_data_files_name_only_what_exists():
+    for kind in kinds():
+        assert slug(kind.issuer) in concepts()
+        assert set(kind.topics) <= groups("concepts").keys() & data("sentences").keys()
+        assert set(kind.tables) <= groups("columns").keys()
+    slots = re.findall(r"\[([^]]+)\]", " ".join(data("sentences").values()))
+    assert set(map(slug, slots)) <= concepts().keys()

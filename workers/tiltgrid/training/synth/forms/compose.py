@@ -10,7 +10,7 @@ from tiltgrid.training.synth.forms.draft import Draft
 from tiltgrid.training.synth.forms.pages import lay_out
 from tiltgrid.training.synth.forms.questions import recased, worded
 
-_ABSENT = 0.14
+_ABSENT = 0.17
 
 
 def compose_form(seed: int) -> Form:
@@ -36,7 +36,7 @@ def _unprinted(draft: Draft, pages: tuple[Block, ...]) -> list[Concept]:
     dice = draft.dice
     words = slug(" ".join(run.text.chars for page in pages for run in page.runs))
     found = [one for one in dice.shuffled(draft.lacking)[:4] if draft.claim(one)]
-    picked = [draft.pick(), draft.pick(), draft.pick(), draft.pick(*["flag"] * dice.chance(0.4))]
+    picked = [draft.pick("flag") if dice.chance(0.08) else draft.pick() for _ in range(5)]
     found += [one for one in picked if one and one.form != "period"]
     return dice.shuffled(
         [one for one in found if not any(f"_{t}_" in f"_{words}_" for t in one.terms)]

@@ -39,24 +39,22 @@ def _joined(qualifier: str, noun: str) -> str:
     return qualifier.replace("_", noun) if "_" in qualifier else f"{qualifier} {noun}"
 
 
-def invented(draft: Draft) -> list[Concept]:
-    """A concept that only its words can identify."""
+def made_up(draft: Draft, *forms: str) -> Concept:
+    """A concept that only its words can identify; `forms` narrows the choice."""
     dice, parts = draft.dice, data("families")["open"]
-    form, nouns = dice.choice(lines(parts["nouns"]))
-    subjects = split(parts["subjects"])
+    form, nouns = dice.choice([n for n in lines(parts["nouns"]) if not forms or n[0] in forms])
+    known = dice.chance(0.6) and draft.language == "en"
+    subject = draft.book.expand(dice.choice(split(parts["subjects" if known else "words"])))
+    return concept(form, "|".join(_joined(subject, noun) for noun in split(nouns)))
 
-    def make() -> Concept:
-        known = dice.chance(0.6) and draft.language == "en"
-        subject = (
-            dice.choice(subjects)
-            if known
-            else draft.book.expand(dice.choice(split(parts["words"])))
-        )
-        return concept(form, "|".join(_joined(subject, noun) for noun in split(nouns)))
 
-    made = [one for one in (make() for _ in range(dice.one(1, 1, 2))) if draft.claim(one)]
-    draft.lacking.append(make())
-    return made
+def invented(draft: Draft) -> list[Concept]:
+    """One or two made-up concepts of one form, with another to be asked in vain."""
+    dice = draft.dice
+    form, _ = dice.choice(lines(data("families")["open"]["nouns"]))
+    draft.lacking.append(made_up(draft, form))
+    made = [made_up(draft, form) for _ in range(dice.one(1, 1, 2))]
+    return [one for one in made if draft.claim(one)]
 
 
 def owned(owner: Concept, part: Concept) -> Concept:

@@ -1,6 +1,6 @@
 """A document in the making: which concepts it has used, and what can be asked about it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from tiltgrid.training.synth.content.phrasebook import Phrasebook, countries
@@ -15,11 +15,12 @@ from tiltgrid.training.synth.forms.catalogue import (
     phrases,
     split,
 )
-from tiltgrid.training.synth.forms.questions import question
+from tiltgrid.training.synth.forms.questions import either, question, worded
 from tiltgrid.training.synth.forms.style import Style
 from tiltgrid.training.synth.forms.values import Values
 from tiltgrid.training.synth.text import Text
 
+_ALTERNATIVES = ("id", "firm", "party", "amount")
 _LANGUAGES = {"en": 85, "de": 6, "fr": 4.5, "es": 4.5}
 
 
@@ -103,12 +104,21 @@ class Draft:
         self.asked.append(self.asking(concept, name))
 
     def asking(self, concept: Concept, name: str | None = None) -> Asked:
-        return Asked(
-            name=concept.key, type=concept.type, question=question(self.dice, concept, name)
-        )
+        dice = self.dice
+        about = dice.one(lowered(self.kind.noun), dice.choice(self.kind.title.names))
+        asked = question(dice, concept, name, about=about)
+        # A schema for many senders names alternatives, of which a document has only one.
+        if (
+            concept.form in _ALTERNATIVES
+            and dice.chance(0.07)
+            and (other := self.pick(concept.form))
+        ):
+            names = dice.shuffled([dice.favour(one.names) for one in (concept, other)])
+            asked = worded(dice, "ask", n=either(dice, *names))
+        return Asked(name=concept.key, type=concept.type, question=asked)
 
     def choose(self, concept: Concept, answer: str | None, options: Iterable[str] = ()) -> Asked:
-        recase = self.dice.one(str, str.lower)
+        recase: Callable[[str], str] = str.lower if self.dice.chance(0.5) else str
         return Asked(
             name=concept.key,
             type="choice",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from tiltgrid.training.synth.forms.catalogue import Concept, phrases
+from tiltgrid.training.synth.forms.catalogue import Concept, concepts, phrases
 from tiltgrid.training.synth.forms.composed import invented, owned, relatives
 from tiltgrid.training.synth.forms.draft import Draft, Entry
 from tiltgrid.training.synth.forms.questions import worded
@@ -54,24 +54,29 @@ def entry(draft: Draft, concept: Concept, *, sure: bool = False) -> Entry:
     return Entry(caption, value)
 
 
+def revised(draft: Draft, number: Entry, owner: Concept) -> Entry:
+    """With a revision after the number, unless the document has one already."""
+    if not draft.claim(revision := concepts()["revision"]):
+        return number
+    part = Concept("id", ("{=#}", "{=0#}", "{=?}"), ("revision", "version"))
+    draft.ask(one := replace(owned(owner, part), questions=revision.questions))
+    return _both(draft, number, Entry(draft.say("revision"), draft.values.draw(one, one.key)))
+
+
 def _two_in_one(draft: Draft) -> list[Entry]:
-    dice = draft.dice
-    first = draft.pick("id", "id", "count", "person", "choice")
-    second = draft.pick("id", "count", "date")
-    if first and first.form == "id" and dice.chance(0.5):
-        revision = owned(first, Concept("id", ("{=#}", "{=0#}", "{=?}"), ("revision", "version")))
-        second = replace(revision, captions=(*revision.captions, "~Rev"))
-        if not draft.claim(second):
-            return [entry(draft, first)]
-        draft.reserve(["revision"])
-        draft.ask(second)
-        one = entry(draft, first, sure=True)
-        two = Entry(draft.say("revision"), draft.values.draw(second, second.key))
-    elif first and second:
-        one, two = entry(draft, first, sure=True), entry(draft, second, sure=True)
-    else:
+    form = draft.dice.one("id", "id", "date", "count", "person")
+    if not (first := draft.pick(form)):
         return []
-    return [Entry(one.caption + dice.one(" / ", "/") + two.caption, one.value + " / " + two.value)]
+    one = entry(draft, first, sure=True)
+    if form == "id" and draft.dice.chance(0.3):
+        return [revised(draft, one, first)]
+    second = draft.pick(draft.dice.one(form, form, "date"))
+    return [_both(draft, one, entry(draft, second)) if second else one]
+
+
+def _both(draft: Draft, one: Entry, two: Entry) -> Entry:
+    caption = one.caption + draft.dice.one(" / ", "/") + two.caption
+    return Entry(caption, one.value + (" / " if two.value else " /") + two.value)
 
 
 def period_ends(draft: Draft, concept: Concept) -> tuple[Text, Text]:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tiltgrid.training.synth.blocks import CENTRE, LEFT, RIGHT, Block, paragraph, spaced, stack
 from tiltgrid.training.synth.forms.catalogue import Concept, concepts, phrases, slug
-from tiltgrid.training.synth.forms.draft import Draft, Entry
-from tiltgrid.training.synth.forms.entries import entry, some_entries
+from tiltgrid.training.synth.forms.draft import Draft
+from tiltgrid.training.synth.forms.entries import entry, revised, some_entries
 from tiltgrid.training.synth.forms.pairs import pairs
 from tiltgrid.training.synth.forms.parties import particulars
 from tiltgrid.training.synth.text import Tag, Text, tagged
@@ -15,16 +15,19 @@ def head(draft: Draft) -> tuple[Block, Text]:
     """With the line that later pages repeat."""
     dice, style, width = draft.dice, draft.style, draft.style.width
     title = _title(draft)
-    number, day = _own(draft, "id", "number"), _own(draft, "date", "date")
-    facts = [day]
+    own = _own(draft, "id", "number")
+    number = entry(draft, own, sure=True)
+    facts = [entry(draft, _own(draft, "date", "date"), sure=True)]
     running = title + f"   {number.caption} " + number.value
     if dice.chance(0.22):
         title += dice.one(" ", " # ", " No. ", " - ", " #") + number.value
     else:
-        facts.insert(dice.one(0, 0, 1), number)
+        facts.insert(
+            dice.one(0, 0, 1), revised(draft, number, own) if dice.chance(0.12) else number
+        )
     plan = dice.weighted({"split": 5, "centred": 2, "banner": 3})
     letterhead = _letterhead(draft, CENTRE if plan == "centred" else LEFT)
-    facts += some_entries(draft, dice.randint(0, 5))
+    facts += some_entries(draft, dice.randint(0, 7))
     heading = paragraph(title, style.strong.times(dice.uniform(1.1, 2.1)), width * 0.55)
     if plan == "split":
         side = stack([heading, pairs(draft, facts, width * 0.48)], 6, dice.one(LEFT, RIGHT))
@@ -41,11 +44,13 @@ def _title(draft: Draft) -> Text:
     title = draft.kind.title
     words = draft.dice.favour(title.foreign.get(draft.language, title.captions)).lstrip("~")
     if draft.dice.chance(0.25):
-        draft.ask(Concept("text", (), ("document title", "title of the document")))
+        draft.asked.append(
+            draft.asking(Concept("text", (), ("document title", "title of the document")))
+        )
     return tagged(words.upper() if draft.dice.chance(0.55) else words, Tag("document_title"))
 
 
-def _own(draft: Draft, form: str, word: str) -> Entry:
+def _own(draft: Draft, form: str, word: str) -> Concept:
     noun, said = draft.kind.noun, phrases("en")
     own = Concept(
         form,
@@ -59,7 +64,7 @@ def _own(draft: Draft, form: str, word: str) -> Entry:
         if own.key in same.terms:
             draft.reserve(same.terms)
     draft.reserve(own.terms)
-    return entry(draft, own, sure=True)
+    return own
 
 
 def _letterhead(draft: Draft, align: float) -> Block:

@@ -95,6 +95,10 @@ def _signed(draft: Draft, width: float) -> Block:
 def _paged(draft: Draft, blocks: list[Block], running: Text) -> tuple[Block, ...]:
     style = draft.style
     room, sheets, used = style.paper[1] - 2 * style.margin - 26, [list[Block]()], 0.0
+    whole = stack(blocks, style.gap)
+    if whole.height < room * 1.3:
+        # Set a little smaller, to save a page.
+        blocks = [whole]
     for block in blocks:
         block = block.within(block.width * room / block.height)
         if sheets[-1] and used + block.height > room:

@@ -1,6 +1,7 @@
 """The ways that forms set captions and values."""
 
 from collections.abc import Callable, Sequence
+from statistics import median_high
 
 from tiltgrid.training.synth.blocks import (
     CENTRE,
@@ -47,7 +48,8 @@ def listed(draft: Draft, entries: Sequence[Entry], width: float, manner: str = "
         if manner == "lined":
             placed.append((x, 0, Block(width - x, value.height).inked("rule")))
         rows.append(overlay(placed))
-    return stack(rows)
+    wrapped = any(len(caption.runs) > 1 for caption in captions)
+    return stack(rows, style.font.size * 0.5 * wrapped)
 
 
 def _manner(draft: Draft) -> str:
@@ -60,7 +62,10 @@ def _across(draft: Draft, width: float, least: float, most: int) -> int:
 
 
 def _columns(draft: Draft, entries: Sequence[Entry], width: float) -> Block:
-    count, manner = _across(draft, width, 17, 4), _manner(draft)
+    # Columns so narrow that most lines wrap would leave nobody sure what belongs together.
+    usual = median_high(len(entry.caption) + len(entry.value) for entry in entries)
+    least = max(16, draft.style.font.width("n") / draft.style.font.size * (usual + 9))
+    count, manner = _across(draft, width, least, 4), _manner(draft)
     gap, deep = draft.style.font.size * draft.dice.uniform(1.2, 3), -(-len(entries) // count)
     each = (width - gap * (count - 1)) / count
     parts = [entries[start : start + deep] for start in range(0, len(entries), deep)]

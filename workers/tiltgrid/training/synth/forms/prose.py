@@ -18,14 +18,16 @@ def prose(draft: Draft, width: float) -> Block:
         (_written, _written, _written, _plain, _plain, _filler) if english else (_plain, _filler)
     )
     sentences = [dice.choice(makers)(draft) for _ in range(dice.randint(2, 5))]
-    if dice.chance(0.25):
-        numbered = (f"{n}. " + text for n, text in enumerate(filter(None, sentences), 1))
+    sentences = list({text.chars: text for text in sentences if text}.values())
+    if len(sentences) > 1 and dice.chance(0.25):
+        numbered = (f"{n}. " + text for n, text in enumerate(sentences, 1))
         return paragraph(join("\n", numbered), draft.style.font, width).within(width)
     return paragraph(join(" ", sentences), draft.style.font, width).within(width)
 
 
 def small_print(draft: Draft, width: float) -> Block:
-    sentences = [_filler(draft) for _ in range(draft.dice.randint(1, 3))]
+    fillers = draft.dice.sample(phrases(draft.language)["filler"], draft.dice.randint(1, 3))
+    sentences = [tagged(filler) for filler in fillers]
     if draft.dice.chance(0.4):
         sentences.append(_plain(draft))
     return paragraph(join(" ", draft.dice.shuffled(sentences)), draft.style.small, width).within(

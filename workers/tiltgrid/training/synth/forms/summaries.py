@@ -41,6 +41,9 @@ def summary(draft: Draft, width: float) -> Block:
                     else dice.favour(column.names)
                 )
                 asked = worded(dice, "ask_cell" if said else "ask_total", n=name, row=said)
+                if not said and dice.chance(0.35):
+                    # With no row named, the whole is meant.
+                    asked = draft.asking(column, shown).question
                 draft.asked.append(Asked(name=tag, type=column.type, question=asked))
         rows.append(row)
     if dice.chance(0.3):

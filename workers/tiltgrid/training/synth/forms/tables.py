@@ -5,11 +5,13 @@ from decimal import Decimal
 from tiltgrid.training.synth.blocks import Block
 from tiltgrid.training.synth.forms.asked import Asked
 from tiltgrid.training.synth.forms.catalogue import Concept, groups
+from tiltgrid.training.synth.forms.composed import made_up
 from tiltgrid.training.synth.forms.draft import Draft
 from tiltgrid.training.synth.forms.grids import grid
 from tiltgrid.training.synth.forms.questions import question, worded
 from tiltgrid.training.synth.text import Text, tagged
 
+FIGURES = ("amount", "number")
 TOTAL = Concept("amount", (), ("Total Amount", "Total"))
 
 
@@ -23,12 +25,16 @@ def item_table(draft: Draft, width: float) -> Block:
     columns = [key, *(c for c in (*rest, spare) if dice.chance(keep) and draft.claim(c))][:9]
     if len(columns) < 2:
         return Block()
+    while len(columns) < 11 and dice.chance(0.45):
+        made = made_up(draft, "count", "code", "date", "price", "percent")
+        if draft.claim(made):
+            columns.insert(dice.randint(1, len(columns)), made)
     if dice.chance(0.3):
         columns = sorted(dice.shuffled(columns), key=lambda column: column.type == "amount")
     draft.reserve(key.terms)
     count = dice.one(1, 2, 3, 3, 4, 4, 5, 6, 8, 11)
     keys = [draft.values.draw(key, f"{noun}.{key.key}", row=row) for row in range(count)]
-    totalled = dice.chance(0.5) and columns[0].type != "amount" and draft.claim(TOTAL)
+    totalled = dice.chance(0.5) and columns[0].type not in FIGURES and draft.claim(TOTAL)
     printed = [_column(draft, noun, c, keys, is_key=c is key, totalled=totalled) for c in columns]
     if totalled and any(column[-1] for column in printed):
         printed[0][-1] = tagged(draft.style.cased(draft.say("total")))
@@ -37,7 +43,7 @@ def item_table(draft: Draft, width: float) -> Block:
             draft.claim(column)
             draft.blank.append(_whole(draft, noun, column, None))
     rows = [row for row in zip(*printed, strict=True) if any(row)]
-    return grid(draft, rows, [column.type in ("amount", "number") for column in columns], width)
+    return grid(draft, rows, [column.type in FIGURES for column in columns], width)
 
 
 def _column(
@@ -61,7 +67,7 @@ def _column(
             draft.asked.append(Asked(name=names[1], type=column.type, question=asked))
         if empty:
             cells.append(Text())
-        elif column.type in ("amount", "number"):
+        elif column.type in FIGURES:
             total += (size := values.size(column))
             cells.append(values.figure(column, size, *names, row=row))
         else:

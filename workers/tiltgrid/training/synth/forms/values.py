@@ -15,6 +15,8 @@ class Values:
         self.book, self.dice = book, book.dice
         self._notation = Notation(book, till=False)
         self.today = date(2008, 1, 1) + timedelta(self.dice.randrange(7300))
+        self._offset = -20
+        self._level = self.dice.spread(100, 30_000)
         self._signs = self.dice.one(0, 0.6, 1, 1, 1)
         self._cents = self.dice.chance(0.8)
         self._capitals = self.dice.one(0, 0, 0.15, 0.5, 1)
@@ -48,7 +50,10 @@ class Values:
         return tagged(chars, *_tags(names, row))
 
     def day(self) -> date:
-        return self.today + timedelta(self.dice.randint(-60, 120))
+        """Mostly later than the last one, as an end follows its start."""
+        onward = self._offset + self.dice.randint(0, 20)
+        self._offset = onward if self.dice.chance(0.85) else self.dice.randint(-60, 30)
+        return self.today + timedelta(self._offset)
 
     def date(self, day: date, *names: str, row: int | None = None) -> Text:
         printed = self._notation.date(day, short=row is not None).chars
@@ -61,7 +66,7 @@ class Values:
         if concept.form == "number":
             high = 60 if "%" in concept.detail else dice.one(50, 900, 9000)
             return round(Decimal(dice.spread(1, high)), dice.one(0, 0, 1, 2))
-        drawn = dice.spread(3, 900) if concept.form == "price" else dice.spread(60, 200_000)
+        drawn = self._level * dice.spread(0.3, 6) / (15 if concept.form == "price" else 1)
         if self._cents and dice.chance(0.55):
             return round(Decimal(drawn), 2)
         step = dice.one(1, 5, 50) if drawn > 100 else 1
