@@ -7,12 +7,25 @@ from threading import Thread
 import uvicorn
 from fastapi import FastAPI
 
-from tiltgrid.api import batches, books, deployments, health, jobs, keys, problems, queue, results
+from tiltgrid.api import (
+    batches,
+    books,
+    cookies,
+    deployments,
+    health,
+    jobs,
+    keys,
+    problems,
+    queue,
+    results,
+    session,
+)
 from tiltgrid.api.context import Context
 from tiltgrid.erp.webhooks import dispatcher
 from tiltgrid.jobs import chores, readiness
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.settings import Settings
+from tiltgrid.web import site
 
 app = FastAPI(
     title="tiltgrid",
@@ -22,8 +35,10 @@ app = FastAPI(
     docs_url=None,
     redoc_url=None,
 )
-for resource in (jobs, results, batches, queue, keys, deployments, books, health):
+for resource in (jobs, results, batches, queue, keys, session, deployments, books, health):
     app.include_router(resource.router)
+site.mount(app)
+app.add_middleware(cookies.uncached)
 
 
 class _Server(uvicorn.Server):

@@ -72,6 +72,11 @@ class Broker:
         """What a worker would take now, or None."""
         return next(filter(None, (self._redis.lindex(name, -1) for name in LISTS.values())), None)
 
+    @contextmanager
+    def redis(self) -> Iterator[Redis]:
+        with _outages():
+            yield self._redis
+
     def close(self) -> None:
         self._redis.close()
         self._app.close()

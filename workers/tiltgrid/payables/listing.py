@@ -30,6 +30,13 @@ def page(
     return list(session.scalars(later.order_by(col(Bill.arrival)).limit(limit)))
 
 
+def page_from_newest(session: Session, state: State, after: int, limit: int) -> list[Bill]:
+    earlier = select(Bill).filter_by(state=state)
+    if after:
+        earlier = earlier.where(col(Bill.arrival) < after)
+    return list(session.scalars(earlier.order_by(col(Bill.arrival).desc()).limit(limit)))
+
+
 def count(session: Session, state: State) -> int:
     return session.execute(select(func.count()).where(col(Bill.state) == state)).scalar_one()
 

@@ -5,7 +5,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, islice
 from typing import TypeVar
 
 import cv2
@@ -36,6 +36,13 @@ def page_sizes(data: bytes) -> Iterator[tuple[int, int]]:
 
 def shown_pages(data: bytes) -> Iterator[Grey]:
     return _each_page(data, _shown)
+
+
+def shown_page(data: bytes, index: int) -> Grey | None:
+    """Without decoding the pages before it."""
+    indices = count()
+    pages = _each_page(data, lambda picture: _shown(picture) if next(indices) == index else None)
+    return next(islice(pages, index, None), None)
 
 
 def _each_page(data: bytes, take: Callable[[Image.Image], T]) -> Iterator[T]:

@@ -3,8 +3,17 @@
 from fastapi import APIRouter
 
 from tiltgrid.api import problems
-from tiltgrid.api.books import documents, exports, feed, labels, master_data, review, webhooks
+from tiltgrid.api.books import (
+    documents,
+    exports,
+    feed,
+    labels,
+    master_data,
+    pictures,
+    review,
+    webhooks,
+)
 
 router = APIRouter(responses=problems.RESPONSES)
-for resource in (documents, review, master_data, feed, webhooks, exports, labels):
+for resource in (documents, pictures, review, master_data, feed, webhooks, exports, labels):
     router.include_router(resource.router)

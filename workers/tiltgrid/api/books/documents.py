@@ -22,10 +22,12 @@ def list_documents(
     state: State = "review",
     after: Cursor = "",
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    newest_first: bool = False,
 ) -> Response:
-    """Oldest first. By default, the review queue."""
+    """By default the review queue, oldest first."""
     with context.backends.database.transaction() as session:
-        found = listing.page(session, state, int(after or 0), limit + 1)
+        page = listing.page_from_newest if newest_first else listing.page
+        found = page(session, state, int(after or 0), limit + 1)
         return AsciiJson(
             {
                 "documents": views.summaries(session, found[:limit]),

@@ -10,6 +10,7 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from pdfminer.utils import Matrix
+from PIL import Image
 
 from tiltgrid.reading.errors import DamagedFileError, PasswordRequiredError
 from tiltgrid.reading.sighting import Grey
@@ -52,7 +53,7 @@ def view(document: pdfium.PdfDocument, index: int) -> View:
         if not 0 < width * height < math.inf:
             raise DamagedFileError(f"Page {index + 1} of the PDF has no size.")
         pixels = min(max(width * height * (200 / 72) ** 2, _FEWEST_PIXELS), _MOST_PIXELS)
-        scale = min(math.sqrt(pixels / width / height), _LONGEST_SIDE / max(width, height))
+        scale = _scale(page, pixels)
         shown = _drawn(page, scale, annotations=True)
         texts = [
             text
@@ -66,6 +67,12 @@ def view(document: pdfium.PdfDocument, index: int) -> View:
         return View(shown=shown, bare=bare, to_pixels=_to_pixels(page, shown.shape))
 
 
+def in_colour(document: pdfium.PdfDocument, index: int, pixels: float) -> Image.Image:
+    with closing(document[index]) as page, closing(page.render(_scale(page, pixels))) as bitmap:
+        picture: Image.Image = bitmap.to_pil().convert("RGB")
+        return picture
+
+
 def attachments(document: pdfium.PdfDocument) -> Iterator[tuple[str, bytes]]:
     for index in range(document.count_attachments()):
         try:
@@ -73,6 +80,11 @@ def attachments(document: pdfium.PdfDocument) -> Iterator[tuple[str, bytes]]:
             yield attached.get_name(), bytes(attached.get_data())
         except pdfium.PdfiumError:  # it is empty, or only a link to a file
             continue
+
+
+def _scale(page: pdfium.PdfPage, pixels: float) -> float:
+    width, height = page.get_size()
+    return float(min(math.sqrt(pixels / width / height), _LONGEST_SIDE / max(width, height)))
 
 
 def _drawn(page: pdfium.PdfPage, scale: float, *, annotations: bool) -> Grey:

@@ -1,0 +1,1 @@
+"""The web page: its files, and the pictures of the pages that it shows."""
