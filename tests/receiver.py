@@ -31,16 +31,15 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-class Receiver(ThreadingHTTPServer):
+class Hook(ThreadingHTTPServer):
     """`answer` gives the status for an event. `accepted` are those whose signature held."""
 
     request_queue_size = 64
 
-    def __init__(self, books, answer=lambda event, handler: 204):
+    def __init__(self, answer=lambda event, handler: 204):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer, self.requests, self.accepted = answer, [], []
-        self.endpoint = books.do(endpoints.register, f"http://127.0.0.1:{self.server_port}/hook")
-        self.secret = self.endpoint.secret
+        self.url, self.secret = f"http://127.0.0.1:{self.server_port}/hook", None
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def handle_error(self, *_):
@@ -49,6 +48,15 @@ class Receiver(ThreadingHTTPServer):
     def __exit__(self, *_):
         self.shutdown()
         self.server_close()
+
+
+class Receiver(Hook):
+    """A hook that is registered in `books`."""
+
+    def __init__(self, books, *answer):
+        super().__init__(*answer)
+        self.endpoint = books.do(endpoints.register, self.url)
+        self.secret = self.endpoint.secret
 
 
 @contextmanager
