@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,8 +34,8 @@ class _Link(NamedTuple):
     gain: float
 
 
-@lru_cache(maxsize=65536)
 def squeeze(text: str) -> str:
+    """Letters and digits only, in lower case and without accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
 

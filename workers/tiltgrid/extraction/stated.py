@@ -12,7 +12,8 @@ from tiltgrid.document.extraction import Cell, Cells, Document, Reason
 from tiltgrid.document.fields import HEADER_FIELDS, REQUIRED_FIELDS, Kind
 from tiltgrid.document.page import Page
 from tiltgrid.document.part import PaymentCode
-from tiltgrid.extraction.values import identifiers, locales, mentions
+from tiltgrid.extraction.matching import squeeze
+from tiltgrid.extraction.values import identifiers, mentions
 
 # Fields that the thin profiles leave to the page.
 _LEFT_TO_PAGE = ("due_date", "iban", "bic", "seller_address", "buyer_address", "payment_terms")
@@ -98,7 +99,7 @@ def _other_number(number: Cell, seen: Cells, text: str, is_bill: bool) -> bool:
     # The XML's number may be on the page only as a reference, under a heading with another one.
     return (
         other is not None
-        and _squeezed(number.value) not in _squeezed(other.value)
+        and squeeze(number.value) not in squeeze(other.value)
         and mentions.shows_as_bill_number(text, other.value)
         and not mentions.shows_as_bill_number(text, number.value)
     )
@@ -131,7 +132,7 @@ def _adds_up(fields: Cells) -> bool:
 def _other_iban(iban: str, pages: Sequence[Page]) -> str | None:
     others = []
     for page in pages:
-        if _squeezed(iban) in _squeezed(page.text):
+        if squeeze(iban) in squeeze(page.text):
             return None
         scanned = any(word.confidence < 1 for word in page.words)
         # Only a checksum tells an IBAN that wraps from two lines of other figures.
@@ -166,14 +167,10 @@ def _payable(fields: Cells) -> Decimal | None:
     return total - (number_in(fields, "prepaid") or 0)
 
 
-def _squeezed(text: str) -> str:
-    return re.sub(r"[\W_]", "", locales.fold(text))
-
-
 def _same(name: str, one: Cell, other: Cell) -> bool:
     if HEADER_FIELDS[name] is Kind.AMOUNT:
         return Decimal(one.value) == Decimal(other.value)
-    return _squeezed(one.value) == _squeezed(other.value)
+    return squeeze(one.value) == squeeze(other.value)
 
 
 def _placed(cell: Cell, seen: Cells, name: str) -> Cell:

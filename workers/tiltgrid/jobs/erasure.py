@@ -9,7 +9,7 @@ from sqlalchemy import delete, exists, func, select, tuple_
 from sqlmodel import col
 
 from tiltgrid.document.errors import ConflictError, UnavailableError
-from tiltgrid.jobs import lookup, originals, states, tallies
+from tiltgrid.jobs import originals, states, tallies
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.database import Database
 from tiltgrid.jobs.errors import UnknownJobError
@@ -42,7 +42,7 @@ def expire(database: Database, age: timedelta) -> None:
         for _, job_id in rows:
             with suppress(ConflictError), database.transaction() as session:
                 locked = states.lock(session, job_id, old)  # It may have been retried meanwhile.
-                if locked and "review" not in lookup.bill_states(session, job_id):
+                if locked and not ledger.is_in_review(session, job_id):
                     _erase(locked, force=False)
         page = first.where(tuple_(*place) > tuple(rows[-1]))
 

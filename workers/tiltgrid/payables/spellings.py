@@ -23,7 +23,7 @@ _LONGEST = 200
 
 
 def squeezed(text: str) -> str:
-    """Letters and digits only, in lower case and without accents."""
+    """Plain letters and digits, for keys that are stored: a change here needs a migration."""
     return "".join(_words(text))
 
 
