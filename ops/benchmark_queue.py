@@ -1,6 +1,6 @@
 """The queue with a million jobs in its table, on a throwaway stack with two worker processes.
 
-    python -m ops.benchmark_queue
+    python -m ops.benchmark_queue [JOBS]
 
 Prints each figure beside its target, and exits with 1 if one is missed.
 """
@@ -52,11 +52,11 @@ _OVERTAKERS = """
 Figure = tuple[str, float, str, bool]
 
 
-def fill(sql: psycopg.Connection[Any]) -> None:
+def fill(sql: psycopg.Connection[Any], jobs: int) -> None:
     with sql.transaction():
         indexes = sql.execute(_PLAIN_INDEXES).fetchall()
         sql.execute(f"DROP INDEX {', '.join(name for name, _ in indexes)}")
-        sql.execute(_FILL, {"jobs": JOBS})
+        sql.execute(_FILL, {"jobs": jobs})
         for _, definition in indexes:
             sql.execute(definition)
     sql.execute("VACUUM ANALYZE jobs")
@@ -143,7 +143,7 @@ def _nodes(plans: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         yield from _nodes(plan.get("Plans", ()))
 
 
-def main() -> bool:
+def main(jobs: int = JOBS) -> bool:
     all_met = True
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -152,7 +152,7 @@ def main() -> bool:
         closing(Backends.of(stack.settings())) as backends,
         psycopg.connect(stack.servers()["database_url"], autocommit=True) as sql,
     ):
-        fill(sql)
+        fill(sql, jobs)
         list(client.results([client.submit(einvoice(n), "warm.xml")["id"] for n in range(8)]))
         for figures in (
             latencies(sql, client),
@@ -167,4 +167,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(not main(*map(int, sys.argv[1:])))

@@ -1,6 +1,6 @@
 """A worker's memory over 2,000 mixed documents.
 
-    python -m ops.benchmark_worker_memory
+    python -m ops.benchmark_worker_memory [ROUNDS]
 
 One worker process reads ten rounds of 200: 147 e-invoices, 50 digital PDFs, 2 broken files and a
 scan. All but the scan differ from each other. Exits with 1 if a process was replaced, or if memory
@@ -29,7 +29,7 @@ def documents() -> list[bytes]:
     ]
 
 
-def main() -> bool:
+def main(count: int = ROUNDS) -> bool:
     rounds = []
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -37,7 +37,7 @@ def main() -> bool:
         stack.client() as client,
     ):
         print("documents  resident MB: Celery's main process, its child, the pipeline's process")
-        for number in range(1, ROUNDS + 1):
+        for number in range(1, count + 1):
             job_ids = [client.submit(data, "a", lane="bulk")["id"] for data in documents()]
             assert sum(bool(result["error"]) for result in client.results(job_ids)) == 2
             worker = stack.process("worker")
@@ -53,4 +53,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(not main(*map(int, sys.argv[1:])))

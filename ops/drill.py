@@ -1,6 +1,6 @@
 """Sends documents to a throwaway stack while its parts are killed, and then audits the tables.
 
-    python -m ops.drill
+    python -m ops.drill [DOCUMENTS]
 
 Each fault comes twice: while every worker process is in the middle of a job, and at a random
 moment. The stack has default settings, two worker processes, and a second worker with one.
@@ -37,6 +37,8 @@ SLOTS = 3
 _AUDIT = """
     SELECT reference, status, jobs.id,
         (SELECT count(*) FROM documents WHERE job_id = jobs.id) AS results,
+        (SELECT count(*) FROM events JOIN bills ON document_id = bills.id
+         WHERE job_id = jobs.id) AS events,
         (SELECT min(value) FROM documents JOIN fields ON document_id = documents.id
          WHERE job_id = jobs.id AND name = 'invoice_number') AS number
     FROM jobs WHERE starts_with(reference, :run)
@@ -112,7 +114,7 @@ class Drill:
         verdicts = Counter(lost=len(self.sent.keys() - jobs.keys()))
         for row in rows:
             kind, data = self.sent[row.reference]
-            if jobs[row.reference] > 1 or row.results > 1:
+            if jobs[row.reference] > 1 or row.results > 1 or row.events > 1:
                 verdicts["doubled"] += 1
             elif row.status != "succeeded" or not row.results:
                 verdicts["failed" if row.status == "failed" else "lost"] += 1
@@ -160,10 +162,10 @@ def drill_on(stack: Served, **settings: object) -> Iterator[Drill]:
             second.terminate()
 
 
-def main() -> bool:
+def main(documents: int = DOCUMENTS) -> bool:
     plan = [(fault, True) for fault in (*FAULTS, HUNG_TRITON)]
     plan += [(fault, fault.needs_held_jobs) for fault in FAULTS]
-    share, in_time = DOCUMENTS // len(plan) - 15, True
+    share, in_time = max(documents // len(plan) - 15, 8), True
     with (
         tempfile.TemporaryDirectory() as folder,
         Served(Path(folder) / "home", workers=2) as stack,
@@ -181,7 +183,7 @@ def main() -> bool:
                 f"{after.set_back:10}{after.new_work_seconds:12.1f}{after.old_work_seconds:12.1f}",
                 flush=True,
             )
-        drill.flow(["xml"] * (DOCUMENTS - len(drill.sent)), pause=0)
+        drill.flow(["xml"] * (documents - len(drill.sent)), pause=0)
         drill.settle()
         verdicts = drill.audit()
     print("sent", dict(Counter(kind for kind, _ in drill.sent.values())), "audit", dict(verdicts))
@@ -189,4 +191,4 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(not main(*map(int, sys.argv[1:])))

@@ -18,7 +18,7 @@ from zlib import crc32
 import httpx
 
 from tests import tryton_company
-from tests.served import environment, eventually
+from tests.served import TILTGRID, environment, eventually
 from tiltgrid.erp.tryton.rpc import Tryton
 from tiltgrid.erp.tryton.settings import TrytonSettings
 from tiltgrid.settings import Settings
@@ -26,8 +26,7 @@ from tiltgrid.stack.downloads import once
 
 REQUIREMENTS = Path(__file__).parent / "fixtures" / "tryton-requirements.txt"
 PASSWORD = "only-for-tests"
-_MAIN = "from tiltgrid.cli import app, tryton; app.commands.command()(tryton.tryton); app.app()"
-CONNECTOR = [sys.executable, "-c", _MAIN, "tryton"]
+CONNECTOR = [*TILTGRID, "tryton"]
 
 
 def _configure(folder, port=0):

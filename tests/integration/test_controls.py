@@ -7,16 +7,19 @@ import pytest
 from sqlalchemy import inspect, text
 
 from tests.served import problem
-from tiltgrid.document.errors import ConflictError, InputError, TiltgridError, UnavailableError
+from tiltgrid.document.errors import InputError, TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Cell, Document, Reason
 from tiltgrid.jobs import erasure, leases, lookup, originals, overview
 from tiltgrid.jobs.store import OriginalMissingError, Store
-from tiltgrid.payables import ledger
+
+UNSURE = (Reason("total_unsure", "As read."),)
 
 
-def read_by(model):
+def read_by(model, reasons=()):
     number = Cell(value="ZX-48151623", text=None, confidence=1.0, origin="bertgrid")
-    return [Document(type="invoice", model=model, fields={"invoice_number": number})]
+    return [
+        Document(type="invoice", model=model, reasons=reasons, fields={"invoice_number": number})
+    ]
 
 
 def events(job):
@@ -66,7 +69,7 @@ def test_a_retry_lifts_a_quarantine_and_starts_the_count_again(api, accept, fini
 def test_reprocessing_adds_a_revision_and_never_costs_the_result(api, accept, do, finish):
     job_id = accept()
     path = f"/v1/jobs/{job_id}"
-    finish(job_id, documents=read_by("old"))
+    finish(job_id, documents=read_by("old", UNSURE))
     (first,) = api.get(f"{path}/result").json()["documents"]
 
     for end in (lambda: finish(job_id, error=InputError()), lambda: api.post(f"{path}/cancel")):
@@ -94,7 +97,7 @@ def test_deleting_leaves_no_value_in_any_table_and_no_original(api, queue, accep
     job_id = accept()
     finish(job_id, documents=read_by("a"))
     assert all(map(tables_with, ("48151623", "bill.pdf")))
-    assert api.delete(f"/v1/jobs/{job_id}").status_code == 204
+    assert api.delete(f"/v1/jobs/{job_id}?force=true").status_code == 204
     assert tables_with("48151623") == tables_with("bill.pdf") == []
     with pytest.raises(OriginalMissingError):
         queue.store.get(job_id)
@@ -114,11 +117,9 @@ def test_an_original_is_erased_later_if_the_store_is_away(api, queue, accept, mo
         queue.store.get(job_id)
 
 
-def test_retention_and_delete_spare_what_is_still_needed(
-    api, queue, accept, do, finish, monkeypatch
-):
+def test_retention_and_delete_spare_what_is_still_needed(api, queue, accept, do, finish):
     unbooked, old, unreviewed, young, waiting = (accept() for _ in range(5))
-    finish(unbooked)
+    finish(unbooked, documents=read_by("a"))
     finish(old)
     finish(unreviewed, documents=[Document(type="other", reasons=(Reason("no_text", ""),))])
     aged = text(
@@ -127,14 +128,8 @@ def test_retention_and_delete_spare_what_is_still_needed(
     do(lambda session: session.execute(aged))
     finish(young)
 
-    def erase(session, job_id, force, erase=ledger.erase):
-        if job_id == unbooked and not force:
-            raise ConflictError("The ERP has yet to take it")
-        erase(session, job_id, force)
-
-    monkeypatch.setattr(ledger, "erase", erase)
     erasure.expire(queue.database, timedelta(days=8))
     assert {job.id for job in do(lookup.newest, 9)} == {unbooked, unreviewed, young, waiting}
-    assert api.delete(f"/v1/jobs/{unbooked}").status_code == 409
+    assert problem(api.delete(f"/v1/jobs/{unbooked}")) == (409, "not_booked")
     assert queue.store.get(unbooked)
     assert api.delete(f"/v1/jobs/{unbooked}?force=true").status_code == 204
