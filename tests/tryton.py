@@ -107,6 +107,7 @@ class Trytond:
     def invoices(self, reference):
         """With their `attachments`."""
         fields = ("state", "total_amount", "tax_amount", "comment", "party.code", "currency.code")
+        fields += ("company",)
         fields += ("invoice_date", "payment_term_date", "write_date", "taxes.amount")
         fields += tuple(f"lines.{name}" for name in ("description", "quantity", "unit_price"))
         fields += ("lines.amount", "lines.account.code", "lines.taxes.name")

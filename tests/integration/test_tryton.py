@@ -223,22 +223,29 @@ def test_a_wrong_setting_is_no_refusal(trytond, changes, error, cause):
 
 
 def test_a_bill_moves_to_another_of_our_companies(trytond):
+    def states(sent):
+        return [(one["company"], one["state"]) for one in drafts(trytond, sent)]
+
     with closing(trytond.client(user="admin")) as admin:
         second = tryton_company.add_company(admin, "SECOND")
+        users = [user["id"] for user in admin.search("res.user", [("login", "=", "tiltgrid")])]
         try:
+            with pytest.raises(AccessError, match="Company Filter"):
+                lookups.check_rights(trytond.rpc)
+            admin.call("res.user.write", users, {"company_filter": "all"})
             untaxed = bill("100.00", None, [row("100.00")])
             first = fresh(untaxed, company_id="OWN")
             booked(trytond, first)
             moved = replace(revised(first, untaxed), company_id="SECOND")
-            assert booked(trytond, moved)["state"] == "draft"
-            trytond.rpc.company = trytond.company
-            assert [one["state"] for one in drafts(trytond, first)] == ["cancelled"]
+            for _ in range(2):
+                invoices.draft(trytond.rpc, moved)
+            left = (trytond.company, "cancelled")
+            assert states(first) == [left, (second, "draft")]
             invoices.withdraw(trytond.rpc, revised(moved, untaxed))
-            assert trytond.rpc.company == second
-            assert [one["state"] for one in drafts(trytond, first)] == ["cancelled"]
+            assert states(first) == [left, (second, "cancelled")]
         finally:
-            users = [user["id"] for user in admin.search("res.user", [("login", "=", "tiltgrid")])]
-            admin.call("res.user.write", users, {"companies": [("remove", [second])]})
+            single = {"companies": [("remove", [second])], "company_filter": "one"}
+            admin.call("res.user.write", users, single)
             admin.call(
                 "party.party.write",
                 [p["id"] for p in admin.search("party.party", [("code", "=", "SECOND")])],

@@ -38,8 +38,10 @@ def test_the_end_of_a_long_page_is_encoded(bert):
     assert np.abs(total[-1] - tax[-1]).max() > 0.1
 
 
-def test_a_page_scores_the_same_alone_and_padded_as_on_a_gpu(bert, monkeypatch):
-    grid = stages.GridStage()
+def test_a_page_scores_the_same_alone_and_padded_as_on_a_gpu(monkeypatch):
+    # The rounding of bfloat16 could hide padding that leaks.
+    monkeypatch.setattr(stages, "fast_type", lambda _: torch.float32)
+    bert, grid = stages.EncoderStage(), stages.GridStage()
     pages = [arrays("Invoice 12\nTotal 3.50"), arrays("\n".join(["Paper A4   2   5.00"] * 13))]
 
     def scores():

@@ -99,7 +99,7 @@ class Words(BaseModel):
     lines: list[list[PlacedWord]]
 
 
-class Event(BaseModel):
+class FeedEvent(BaseModel):
     event_id: UUID
     type: EventType
     document_id: UUID
@@ -108,5 +108,5 @@ class Event(BaseModel):
 
 
 class Feed(BaseModel):
-    events: list[Event]
+    events: list[FeedEvent]
     next: str

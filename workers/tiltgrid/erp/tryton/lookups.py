@@ -26,7 +26,13 @@ def check_rights(tryton: Tryton) -> None:
 
 
 def companies(tryton: Tryton) -> list[int]:
-    return list(tryton.call("res.user.get_preferences", True)["companies"])
+    user = tryton.call("res.user.get_preferences", True)
+    # With any other filter, Tryton caches one company for the user and hides the others' drafts.
+    if len(user["companies"]) > 1 and user["company_filter"] != "all":
+        raise AccessError(
+            "TILTGRID_TRYTON_USER belongs to several companies: set its Company Filter to All"
+        )
+    return list(user["companies"])
 
 
 def company(tryton: Tryton, payable: Payable) -> int:

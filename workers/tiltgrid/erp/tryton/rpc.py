@@ -40,7 +40,7 @@ class Tryton:
         local = settings.url.host in ("127.0.0.1", "localhost", "[::1]")
         self._http = httpx.Client(timeout=settings.seconds, trust_env=not local)
         self._session: str | None = None
-        # Calls see only this company's invoices, accounts and defaults.
+        # The company whose defaults calls get.
         self.company: int | None = None
 
     def close(self) -> None:

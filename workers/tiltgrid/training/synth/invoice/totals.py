@@ -125,7 +125,7 @@ class Totals:
         if pairs[0][1].prints("amount_due") or not invoice:
             return pairs
         if bill.withheld:
-            pairs.append(self._pair("withheld", -bill.withheld))
+            pairs.append(self._pair("withheld", -bill.withheld, "withheld_tax"))
             pairs.append(self._pair("amount_due", bill.due, "amount_due"))
         elif bill.prepaid:
             pairs.append(self._pair("prepaid", bill.prepaid * dice.one(1, -1), "prepaid"))
