@@ -10,7 +10,7 @@ from tiltgrid.api.books.common import CURSOR, routes
 from tiltgrid.api.context import Given, allowed
 from tiltgrid.api.requests import Strict
 from tiltgrid.erp.webhooks import endpoints
-from tiltgrid.erp.webhooks.endpoints import Standing
+from tiltgrid.erp.webhooks.endpoints import Webhook
 
 router = routes(dependencies=[Depends(allowed("admin"))])
 
@@ -26,7 +26,7 @@ class Registered(BaseModel):
 
 
 class Webhooks(BaseModel):
-    webhooks: list[Standing]
+    webhooks: list[Webhook]
 
 
 class Replay(Strict):
@@ -56,7 +56,7 @@ def remove_webhook(context: Given, webhook_id: UUID) -> None:
 
 
 @router.post("/webhooks/{webhook_id}/replay")
-def replay_webhook(context: Given, webhook_id: UUID, body: Replay) -> Standing:
+def replay_webhook(context: Given, webhook_id: UUID, body: Replay) -> Webhook:
     """Try the waiting events now. With `after`, also send the events after it again."""
     with context.backends.database.transaction() as session:
         endpoint = endpoints.find(session, webhook_id)

@@ -26,7 +26,7 @@ class UnknownWebhookError(NotFoundError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Standing:
+class Webhook:
     """`error` is why the oldest waiting event that has been tried was not accepted."""
 
     id: UUID
@@ -71,10 +71,10 @@ def replay(session: Session, endpoint: Endpoint, after: int | None) -> None:
         session.execute(_AGAIN, {"endpoint": endpoint.id, "after": after})
 
 
-def standing(session: Session, endpoint: Endpoint) -> Standing:
+def standing(session: Session, endpoint: Endpoint) -> Webhook:
     own = col(Delivery.webhook_id) == endpoint.id
     errors = select(col(Delivery.error)).where(own, col(Delivery.error).is_not(None))
-    return Standing(
+    return Webhook(
         id=endpoint.id,
         url=endpoint.url,
         created_at=endpoint.created_at,
