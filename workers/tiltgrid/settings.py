@@ -77,7 +77,7 @@ class Settings(BaseSettings):
     bucket: Bucket = "tiltgrid"
     source_buckets: Annotated[tuple[Bucket, ...], NoDecode] = ()
     watch: Annotated[tuple[Place, ...], NoDecode] = ()
-    triton_url: Annotated[str, Field(pattern=r"^[^/]+:\d+$")] | None = None
+    triton_url: Annotated[str, Field(pattern=r"^(grpcs://)?[^/]+:\d+$")] | None = None
     ca_file: Annotated[FilePath, AfterValidator(Path.absolute)] | None = None
 
     weights: Folder | None = None

@@ -1,5 +1,6 @@
 """BERTgrid on a Triton server, called over gRPC."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import fields
 from queue import SimpleQueue
@@ -39,10 +40,20 @@ class InferenceError(TiltgridError):
     code = "inference_failed"
 
 
+def connect(url: str) -> Any:
+    """`grpcs://` means TLS. The processes that read files have variables, and no settings."""
+    return grpc.InferenceServerClient(
+        url.removeprefix("grpcs://"),
+        ssl=url.startswith("grpcs://"),
+        root_certificates=os.environ.get("TILTGRID_CA_FILE") or None,
+        channel_args=_CHANNEL,
+    )
+
+
 class TritonScorer:
     def __init__(self, url: str, seconds: float, deployed: bytes | None = None) -> None:
         """`deployed` is an archive of weights to use in place of the server's own."""
-        self._client = grpc.InferenceServerClient(url, channel_args=_CHANNEL)
+        self._client = connect(url)
         self._seconds = seconds
         self._archive = deployed or b""
         self._digest = archive.digest(deployed) if deployed else SERVERS_OWN
