@@ -2,10 +2,15 @@
 
 import { button, h } from "./dom.js";
 
+// Bad news stays until the person does something else.
+for (const type of ["keydown", "pointerdown"]) {
+  addEventListener(type, () => document.querySelector(".notice.bad")?.remove(), { capture: true });
+}
+
 export function notify(message, tone = "plain") {
   const notice = h(`.notice.${tone}`, message);
   document.getElementById("notices").replaceChildren(notice);
-  setTimeout(() => notice.remove(), tone === "bad" ? 10_000 : 4000);
+  if (tone !== "bad") setTimeout(() => notice.remove(), 4000);
 }
 
 // Gives the note, which may be "", or null if the person thinks better of it.
