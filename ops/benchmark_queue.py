@@ -30,10 +30,12 @@ JOBS, REQUESTS, BATCHES, WORKERS = 1_000_000, 1000, 11, 2
 # One job in a hundred has failed. They were accepted ten seconds apart.
 _FILL = """
     INSERT INTO jobs (id, status, source, size, reference, attempts, has_result, error_code,
-                      timings, history, created_at, queued_at, started_at, finished_at)
+                      error_message, timings, history, created_at, queued_at, started_at,
+                      finished_at)
     SELECT gen_random_uuid(), CASE WHEN failed THEN 'failed' ELSE 'succeeded' END,
            'inbox/' || n || '.pdf', 50000, 'mail-' || n, 1, NOT failed,
-           CASE WHEN failed THEN 'damaged_file' END, '{"wait": 0.1, "read": 0.2, "store": 0.01}',
+           CASE WHEN failed THEN 'damaged_file' END, CASE WHEN failed THEN 'It is damaged' END,
+           '{"wait": 0.1, "read": 0.2, "store": 0.01}',
            '[{"at": "2026-01-01T00:00:00Z", "event": "claimed"},
              {"at": "2026-01-01T00:00:01Z", "event": "succeeded"}]', at, at, at, at
     FROM generate_series(1, %(jobs)s) AS n,
