@@ -19,7 +19,7 @@ def test_after_prepare_nothing_calls_out(command):
     assert run("prepare").returncode == 0
     fence = [*UNSHARE, sys.executable, Path(__file__).with_name("loopback_only.py")]
     ended = subprocess.run(
-        [*fence, *TILTGRID, command, "--format=json", EXAMPLES / "receipt-scan.pdf"],
+        [*fence, *TILTGRID, command, "--format=jsonl", EXAMPLES / "receipt-scan.pdf"],
         env=environment(workers=1),
         capture_output=True,
         text=True,
