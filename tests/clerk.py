@@ -7,10 +7,10 @@ from selenium.webdriver.common.by import By
 from tests.served import eventually
 
 KEYS = {
-    "approve": (Keys.CONTROL, Keys.ENTER),
-    "save": (Keys.CONTROL, "s"),
-    "reject": (Keys.ALT, "r"),
-    "skip": (Keys.ALT, Keys.DOWN),
+    "approve": (Keys.ENTER, Keys.CONTROL),
+    "save": ("s", Keys.CONTROL),
+    "reject": ("r", Keys.ALT),
+    "skip": (Keys.DOWN, Keys.ALT),
 }
 
 
@@ -43,7 +43,7 @@ class Clerk:
             except StaleElementReferenceException:
                 return None
 
-        return eventually(settled, 30)
+        return eventually(settled, 90, pause=0.1)
 
     def find(self, selector):
         return self.until(lambda: next(filter(_is_shown, self.all(selector)), None))
@@ -58,8 +58,12 @@ class Clerk:
     def click(self, selector):
         self.until(lambda: self.find(selector).click() or True)
 
-    def press(self, *keys):
-        self.driver.switch_to.active_element.send_keys(*keys)
+    def press(self, keys, holding=None):
+        chain = ActionChains(self.driver)
+        if holding:
+            chain.key_down(holding).send_keys(keys).key_up(holding).perform()
+        else:
+            chain.send_keys(keys).perform()
 
     def do(self, action):
         """By its keys, if it has any."""
@@ -77,7 +81,9 @@ class Clerk:
         return self.until(lambda: [self.input(name, row).get_property("value")])[0]
 
     def type(self, name, text, row=0):
-        self.input(name, row).send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, text)
+        self.input(name, row).click()
+        self.press("a", Keys.CONTROL)
+        self.press(text)
 
     def reasons(self):
         """Their codes, once the service has checked what was typed."""

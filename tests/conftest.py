@@ -17,3 +17,17 @@ def stack(tmp_path_factory):
     times = {"lease_seconds": 5, "drain_seconds": 1, "hung_seconds": 3600}
     with Served(home, workers=2, limits_file_mb=5, watch="inbox/watched/", **times) as served:
         yield served
+
+
+@pytest.fixture(scope="session")
+def _firefox():
+    from tests.firefox import firefox
+
+    with firefox() as driver:
+        yield driver
+
+
+@pytest.fixture
+def browser(_firefox):
+    yield _firefox
+    _firefox.get("about:blank")  # Or the page would go on polling.

@@ -9,6 +9,8 @@ import pytest
 import uvicorn
 from redis import Redis
 
+from tests.served import Served
+from tests.tryton import Trytond
 from tiltgrid.api.app import app
 from tiltgrid.api.context import Context
 from tiltgrid.jobs import keys, leases
@@ -105,3 +107,17 @@ def api(queue, apart, sender, api_settings):
         app.state.context.endings.close()
         server.should_exit = True
         thread.join()
+
+
+@pytest.fixture(scope="session")
+def trytond(tmp_path_factory):
+    with Trytond(tmp_path_factory.mktemp("tryton")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def service(trytond, tmp_path_factory):
+    """Its own, as master data would hold the other tests' bills."""
+    with Served(tmp_path_factory.mktemp("service") / "home", workers=1) as served:
+        assert trytond.connect(served, "--master-data") == "companies: 1\nvendors: 2\n"
+        yield served

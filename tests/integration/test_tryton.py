@@ -8,8 +8,8 @@ from uuid import uuid4
 import pytest
 
 from tests import tryton_company
-from tests.served import Served, eventually
-from tests.tryton import PASSWORD, Trytond
+from tests.served import eventually
+from tests.tryton import PASSWORD
 from tests.unit.erp.bills import IBAN, KINDS, bill, cells, payable, plain, row
 from tiltgrid.document.errors import UnavailableError
 from tiltgrid.erp import ubl
@@ -26,12 +26,6 @@ NO_ROWS = {
         [("19", "100.00", "19.00"), ("7", "50.00", "3.50")],
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def trytond(tmp_path_factory):
-    with Trytond(tmp_path_factory.mktemp("tryton")) as server:
-        yield server
 
 
 def fresh(document, **booking):
@@ -252,14 +246,6 @@ def test_a_bill_moves_to_another_of_our_companies(trytond):
                 {"active": False},
             )
             trytond.rpc.company = trytond.company
-
-
-@pytest.fixture(scope="module")
-def service(trytond, tmp_path_factory):
-    """Its own, as master data would hold the other tests' bills."""
-    with Served(tmp_path_factory.mktemp("service") / "home", workers=1) as served:
-        assert trytond.connect(served, "--master-data") == "companies: 1\nvendors: 2\n"
-        yield served
 
 
 class Sent:
