@@ -90,10 +90,13 @@ class BaseModel:
         """The folder that `variable` names, or else the hub's copy, downloaded once."""
         if folder := os.environ.get(self.variable):
             return Path(folder)
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+        # Even for a cached file, hf_hub_download calls the hub, to make its telemetry's headers.
+        cached = [try_to_load_from_cache(self.name, f, revision=self.revision) for f in self.files]
+        if all(isinstance(path, str) for path in cached):
+            return Path(str(cached[0])).parent
         try:
-            # With a commit as its revision, a cached file is returned without a call to the hub.
             paths = [hf_hub_download(self.name, f, revision=self.revision) for f in self.files]
         except Exception as error:
             raise UnavailableError(
