@@ -3,11 +3,15 @@
 import re
 from typing import Any
 
-from sqlalchemy import BigInteger, Dialect, Identity, Table, Text, TypeDecorator, func
+from sqlalchemy import JSON, BigInteger, Dialect, Identity, Table, Text, TypeDecorator, func
 from sqlmodel import Field, SQLModel
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff\uffff]")
 _ESCAPED = re.compile("\uffff([0-9a-f]{4})")
+
+
+def empty_list() -> Any:
+    return Field(default_factory=list, sa_type=JSON, sa_column_kwargs={"server_default": "[]"})
 
 
 def now() -> Any:

@@ -82,6 +82,8 @@ class Settings(BaseSettings):
 
     weights: Folder | None = None
     base_model: Folder | None = None
+    tilt_weights: Folder | None = None
+    tilt_base_model: Folder | None = None
     workers: PositiveInt = Field(default_factory=_cores)
     triton_instances: PositiveInt | None = None
     triton_seconds: PositiveFloat = 60
@@ -118,7 +120,7 @@ class Settings(BaseSettings):
                 raise ValueError(f"{name} must be greater than 0")
         return limits
 
-    @field_validator("weights", "base_model")
+    @field_validator("weights", "base_model", "tilt_weights", "tilt_base_model")
     @classmethod
     def _exists(cls, folder: Path | None) -> Path | None:
         if folder and not folder.is_dir():

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from tests.sketches import page_of
 from tiltgrid.extraction.inputs import page_input
-from tiltgrid.models.bertgrid import batching, encoder, stages
+from tiltgrid.models import batching
+from tiltgrid.models.bertgrid import encoder, stages
 from tiltgrid.models.bertgrid.grid import Painter
 from tiltgrid.models.bertgrid.network import Network, Tokens
 from tiltgrid.models.weights import ModelConfig, WeightsError
@@ -26,7 +27,7 @@ def bert():
 @settings(derandomize=True, database=None)
 @given(st.integers(0, 20_000))
 def test_windows_keep_every_piece_once_and_fit_bert(pieces):
-    windows = list(encoder.windows(pieces))
+    windows = list(encoder.windows(pieces, 510, 32))
     assert [piece for window in windows for piece in window.kept] == list(range(pieces))
     assert all(len(seen) <= 510 and set(kept) <= set(seen) for seen, kept in windows)
 

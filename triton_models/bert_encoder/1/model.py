@@ -10,4 +10,4 @@ class TritonPythonModel:
         self._shelf = Shelf(own, lambda weights: EncoderStage(weights, device), encoder_name)
 
     def execute(self, requests):
-        return respond(self._shelf, requests)
+        return respond(self._shelf.stage, requests)

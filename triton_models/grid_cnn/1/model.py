@@ -1,8 +1,6 @@
-import numpy as np
-
 from tiltgrid.models import archive
 from tiltgrid.models.bertgrid.stages import GridStage
-from tiltgrid.models.served import respond, weights_and_device
+from tiltgrid.models.served import named, respond, weights_and_device
 from tiltgrid.models.shelf import Shelf
 from tiltgrid.models.weights import ModelConfig
 
@@ -13,9 +11,7 @@ class TritonPythonModel:
         self._shelf = Shelf(own, self._load, lambda w: archive.digest(archive.packed(w)))
 
     def execute(self, requests):
-        return respond(self._shelf, requests)
+        return respond(self._shelf.stage, requests)
 
     def _load(self, weights):
-        stage = GridStage(weights, self._device)
-        name = np.array([ModelConfig.load(weights).name.encode()], dtype=object)
-        return lambda pages: [{**arrays, "model": name} for arrays in stage(pages)]
+        return named(GridStage(weights, self._device), ModelConfig.load(weights).name)

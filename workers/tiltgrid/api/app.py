@@ -19,6 +19,7 @@ from tiltgrid.api import (
     queue,
     results,
     session,
+    stored_schemas,
 )
 from tiltgrid.api.context import Context
 from tiltgrid.erp.webhooks import dispatcher
@@ -35,7 +36,18 @@ app = FastAPI(
     docs_url=None,
     redoc_url=None,
 )
-for resource in (jobs, results, batches, queue, keys, session, deployments, books, health):
+for resource in (
+    jobs,
+    results,
+    batches,
+    stored_schemas,
+    queue,
+    keys,
+    session,
+    deployments,
+    books,
+    health,
+):
     app.include_router(resource.router)
 site.mount(app)
 app.add_middleware(cookies.uncached)

@@ -16,6 +16,7 @@ from starlette.types import Message
 from tiltgrid.api.context import Given
 from tiltgrid.api.requests import FormFields, ObjectReference
 from tiltgrid.document.errors import InvalidError
+from tiltgrid.document.schema import MOST_QUESTIONS
 from tiltgrid.jobs.admission import Labels
 from tiltgrid.reading.budget import Budget
 
@@ -35,22 +36,30 @@ def openapi(model: type[BaseModel], *, or_form: bool = False) -> dict[str, Any]:
     """For a route's `openapi_extra`, as FastAPI does not see a body that is read here."""
     content = {"application/json": {"schema": _inlined(model.model_json_schema())}}
     if or_form:
-        form: dict[str, Any] = FormFields.model_json_schema() | {"required": ["file"]}
+        form: dict[str, Any] = _inlined(FormFields.model_json_schema()) | {"required": ["file"]}
         form["properties"]["file"] = {"type": "string", "format": "binary"}
         content["multipart/form-data"] = {"schema": form}
     return {"requestBody": {"required": True, "content": content}}
 
 
-def json_of(model: type[Body], most: int = _TEXT_BYTES) -> Callable[[Request], Awaitable[Body]]:
+def bytes_of(most: int) -> Callable[[Request], Awaitable[bytes]]:
     """For `Depends`, after the dependency that checks the key."""
 
     def check(size: int) -> None:
         if size > most:
-            raise HTTPException(413, f"This JSON body may have {most} bytes")
+            raise HTTPException(413, f"This body may have {most} bytes")
 
+    async def read(request: Request) -> bytes:
+        with _faults_named():
+            return await _limited(request, check).body()
+
+    return read
+
+
+def json_of(model: type[Body], most: int = _TEXT_BYTES) -> Callable[[Request], Awaitable[Body]]:
     async def read(request: Request) -> Body:
         with _faults_named():
-            return model.model_validate_json(await _limited(request, check).body())
+            return model.model_validate_json(await bytes_of(most)(request))
 
     return read
 
@@ -63,7 +72,9 @@ async def submitted(request: Request, context: Given) -> AsyncIterator[Upload | 
     elif media_type == "multipart/form-data":
         limited = _limited(request, lambda size: budget.check_size(size - _TEXT_BYTES))
         with _faults_named():
-            form = await limited.form(max_files=2, max_fields=10, max_part_size=16_384)
+            form = await limited.form(
+                max_files=2, max_fields=10 + MOST_QUESTIONS, max_part_size=16_384
+            )
         try:
             yield await _upload(form)
         finally:
@@ -102,7 +113,9 @@ async def _upload(form: FormData) -> Upload:
         raise HTTPException(400, "Send one file with each request")
     if not isinstance(file := form.get("file"), UploadFile):
         raise InvalidError("file: A file is required")
-    given: dict[str, Any] = {name: form[name] for name in FormFields.model_fields if name in form}
+    names = (field.alias or name for name, field in FormFields.model_fields.items())
+    given: dict[str, Any] = {name: form[name] for name in names if name in form}
+    given["questions"] = form.getlist("questions")
     if isinstance(text := given.get("metadata"), UploadFile):  # As a browser sends a Blob.
         text = await text.read(_TEXT_BYTES)
     if text is not None:
@@ -118,6 +131,8 @@ async def _upload(form: FormData) -> Upload:
 
 def _inlined(schema: Any, definitions: dict[str, Any] | None = None) -> Any:
     """Pydantic's `$ref`s would point into the root of the OpenAPI file, where nothing is."""
+    if isinstance(schema, list):
+        return [_inlined(part, definitions) for part in schema]
     if not isinstance(schema, dict):
         return schema
     definitions = definitions or schema.pop("$defs", {})

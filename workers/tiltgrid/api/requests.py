@@ -6,12 +6,15 @@ from typing import Annotated, Any
 from fastapi import Header
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
+from tiltgrid.document.request import Engine, engine_for
+from tiltgrid.document.schema import MOST_QUESTIONS
 from tiltgrid.jobs.admission import Labels
 from tiltgrid.jobs.batches import MAX_ITEMS
 from tiltgrid.jobs.objects import Reference
 from tiltgrid.terms import Lane, Scope
 
 METADATA_BYTES = 4096
+SCHEMA_NAME = r"^\w[\w-]{0,62}$"
 
 IdempotencyKey = Annotated[str | None, Header(min_length=1, max_length=255)]
 _Etag = Annotated[
@@ -27,6 +30,13 @@ class Strict(BaseModel):
 class Labelled(Strict):
     reference: str | None = Field(None, max_length=255, description="Your own id, to find it by")
     metadata: dict[str, Any] = Field({}, description="Your own data, returned with the job")
+    engine: Engine | None = Field(None, description="By default bertgrid, or with a schema tilt")
+    schema_name: str | None = Field(
+        None, alias="schema", pattern=SCHEMA_NAME, description="Read by this stored schema"
+    )
+    questions: list[str] = Field(
+        [], max_length=MOST_QUESTIONS, description="Asked of each document"
+    )
 
     @field_validator("metadata")
     @classmethod
@@ -36,7 +46,14 @@ class Labelled(Strict):
         return metadata
 
     def labels(self, lane: Lane) -> Labels:
-        return Labels(lane=lane, reference=self.reference, meta=self.metadata)
+        return Labels(
+            lane=lane,
+            reference=self.reference,
+            meta=self.metadata,
+            engine=str(engine_for(self.engine, self.schema_name)),
+            schema_name=self.schema_name,
+            questions=self.questions,
+        )
 
 
 class FormFields(Labelled):

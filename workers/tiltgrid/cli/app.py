@@ -5,6 +5,7 @@ import sys
 import typer
 
 from tiltgrid.cli import (
+    ask,
     backups,
     calibrate,
     controls,
@@ -21,6 +22,7 @@ from tiltgrid.cli import (
     pretrain,
     probe,
     roles,
+    schemas,
     serve,
     status,
     submit,
@@ -40,6 +42,7 @@ commands = typer.Typer(
 )
 for command in (
     extract.extract,
+    ask.ask,
     serve.serve,
     submit.submit,
     status.status,
@@ -68,6 +71,7 @@ for command in (
 ):
     commands.command()(command)
 commands.add_typer(keys.commands, name="keys")
+commands.add_typer(schemas.commands, name="schemas")
 commands.add_typer(model.commands, name="model")
 commands.add_typer(webhooks.commands, name="webhooks")
 

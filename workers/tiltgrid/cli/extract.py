@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
-from tiltgrid.cli import inputs, results
+from tiltgrid.cli import asking, inputs, results
 from tiltgrid.cli.formats import Format, FormatOption
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
 from tiltgrid.document.limits import Limits
+from tiltgrid.document.request import Request
 from tiltgrid.document.result import Result, succeeded
 
 NoXml = Annotated[bool, typer.Option("--no-xml", help="Read the pages, not the embedded XML.")]
@@ -26,12 +27,16 @@ Annotate = Annotated[
 def extract(
     paths: inputs.Paths,
     form: FormatOption = Format.TABLE,
+    schema: asking.SchemaOption = None,
+    engine: asking.EngineOption = None,
+    questions: asking.QuestionsOption = None,
     no_xml: NoXml = False,
     annotate: Annotate = None,
 ) -> None:
     """Extract files on all cores of this machine, with no servers."""
-    with closing(_extracted(inputs.files(paths), annotate, xml=not no_xml)) as extracted:
-        results.show(extracted, form)
+    request = asking.request_of(engine, schema, questions)
+    with closing(extracted(inputs.files(paths), request, annotate, xml=not no_xml)) as found:
+        results.show(found, form, request)
 
 
 def _save_annotated(data: bytes, documents: Sequence[Document], limits: Limits, stem: Path) -> None:
@@ -42,7 +47,9 @@ def _save_annotated(data: bytes, documents: Sequence[Document], limits: Limits, 
         picture.save(f"{stem}-{number}.png")
 
 
-def _extracted(files: list[Path], pictures: Path | None, *, xml: bool) -> Generator[Result]:
+def extracted(
+    files: list[Path], request: Request, pictures: Path | None = None, *, xml: bool = True
+) -> Generator[Result]:
     from concurrent.futures import ThreadPoolExecutor
     from queue import LifoQueue
     from threading import Event
@@ -51,7 +58,13 @@ def _extracted(files: list[Path], pictures: Path | None, *, xml: bool) -> Genera
     from tiltgrid.settings import Settings
 
     settings = Settings.load()
-    recipe = Recipe(limits=settings.limits, xml=xml, weights=settings.weights)
+    recipe = Recipe(
+        limits=settings.limits,
+        xml=xml,
+        weights=settings.weights,
+        tilt_weights=settings.tilt_weights,
+        usual=request,
+    )
     idle: LifoQueue[Extractor] = LifoQueue()
     stop = Event()
 
@@ -61,7 +74,7 @@ def _extracted(files: list[Path], pictures: Path | None, *, xml: bool) -> Genera
             with path.open("rb") as file:
                 # A little past the limit, which is enough for the pipeline to refuse the file.
                 data = file.read(settings.limits.file_mb * 2**20)
-            documents = extractor.extract(data, stop.is_set)
+            documents = extractor.extract(data, stop.is_set, request=request)
         except UnavailableError:
             raise  # Without the models, every file would fail alike.
         except (TiltgridError, OSError) as error:
@@ -71,7 +84,10 @@ def _extracted(files: list[Path], pictures: Path | None, *, xml: bool) -> Genera
         if pictures:
             # Files from different folders may share a name.
             stem = pictures / f"{position}-{path.stem[:50]}"
-            _save_annotated(data, documents, settings.limits, stem)
+            try:
+                _save_annotated(data, documents, settings.limits, stem)
+            except OSError as error:
+                return inputs.failure(path, error)
         return succeeded(inputs.source(path), documents)
 
     with ExitStack() as stack:

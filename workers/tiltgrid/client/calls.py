@@ -29,6 +29,9 @@ class Client(Connection):
         lane: Lane = "interactive",
         reference: str | None = None,
         metadata: Mapping[str, Any] | None = None,
+        engine: str | None = None,
+        schema: str | None = None,
+        questions: Sequence[str] = (),
     ) -> Job:
         if isinstance(file, bytes):
             file = BytesIO(file)
@@ -39,6 +42,9 @@ class Client(Connection):
             lane=lane,
             reference=reference,
             metadata=metadata and json.dumps(metadata),
+            engine=engine,
+            schema=schema,
+            questions=list(questions),
         )
         files = {"file": ("file", file)}
         return cast(Job, self._submit("/v1/jobs", idempotency_key, files=files, data=form))
@@ -101,6 +107,19 @@ class Client(Connection):
 
     def delete(self, job_id: str, *, force: bool = False) -> None:
         self.call("DELETE", _path("jobs", job_id), params={"force": force})
+
+    def put_schema(self, name: str, source: bytes) -> records.Schema:
+        """`source` is the content of a schema file."""
+        return cast(records.Schema, self.call("PUT", _path("schemas", name), content=source))
+
+    def get_schema(self, name: str) -> records.Schema:
+        return cast(records.Schema, self.call("GET", _path("schemas", name)))
+
+    def list_schemas(self) -> list[records.Schema]:
+        return list(self.call("GET", "/v1/schemas")["schemas"])
+
+    def delete_schema(self, name: str) -> None:
+        self.call("DELETE", _path("schemas", name))
 
     def create_key(self, name: str, scopes: Iterable[Scope]) -> records.CreatedKey:
         body = {"name": name, "scopes": list(scopes)}

@@ -58,6 +58,15 @@ class Item(TypedDict, total=False):
     sha256: str
     reference: str
     metadata: dict[str, Any]
+    engine: str
+    schema: str
+    questions: list[str]
+
+
+class Schema(TypedDict):
+    name: str
+    updated_at: str
+    definition: dict[str, Any]
 
 
 class Batch(TypedDict):
@@ -95,6 +104,12 @@ class Cell(TypedDict):
     page: int | None
     box: list[float] | None
     origin: str
+    inferred: bool
+
+
+class Answer(TypedDict):
+    question: str
+    answer: Cell | None
 
 
 class Document(TypedDict):
@@ -109,6 +124,9 @@ class Document(TypedDict):
     fields: dict[str, Cell]
     tax_lines: list[dict[str, Cell]]
     line_items: list[dict[str, Cell]]
+    schema_name: str | None
+    tables: dict[str, list[dict[str, Cell]]]
+    answers: list[Answer]
 
 
 class Result(TypedDict):

@@ -7,7 +7,7 @@ from uuid import UUID, uuid4
 
 from tiltgrid.document.page import Box, Page
 
-Origin = Literal["bertgrid", "xml", "barcode", "derived", "memory", "human"]
+Origin = Literal["bertgrid", "tilt", "xml", "barcode", "derived", "memory", "human"]
 DocumentType = Literal["invoice", "credit_note", "receipt", "other"]
 
 
@@ -21,6 +21,7 @@ class Cell:
     page: int | None = None
     box: Box | None = None
     origin: Origin
+    inferred: bool = False  # a choice, or yes or no, which the page need not print
 
 
 Cells = Mapping[str, Cell]
@@ -32,6 +33,14 @@ class Reason:
 
     code: str
     message: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`answer` is None where the document does not say."""
+
+    question: str
+    answer: Cell | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +57,10 @@ class Document:
     fields: Cells = field(default_factory=dict)
     tax_lines: tuple[Cells, ...] = ()
     line_items: tuple[Cells, ...] = ()
+    # Read by a user's schema, it is no bill: `fields` and `tables` have the schema's names.
+    schema_name: str | None = None
+    tables: Mapping[str, tuple[Cells, ...]] = field(default_factory=dict)
+    answers: tuple[Answer, ...] = ()
     # The words that the values were chosen from. They are kept for review, and not published.
     read_pages: tuple[Page, ...] = field(default=(), compare=False, repr=False)
 

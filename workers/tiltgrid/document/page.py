@@ -1,8 +1,10 @@
 """A page as it was read: lines of words with boxes."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+PICTURE_SHAPE = (512, 384)
 
 
 class Box(NamedTuple):
@@ -50,6 +52,7 @@ class Page:
     aspect: float
     lines: tuple[Line, ...]
     to_shown: Affine = (1, 0, 0, 0, 1, 0)
+    picture: bytes = field(default=b"", compare=False, repr=False)  # upright, as a small JPEG
 
     @property
     def words(self) -> Iterator[Word]:

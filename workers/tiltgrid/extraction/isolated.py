@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, Thread
@@ -24,10 +25,12 @@ import psutil
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
 from tiltgrid.document.limits import Limits
-from tiltgrid.extraction.stages import WatchedScorer
+from tiltgrid.document.request import BILLS, Request
+from tiltgrid.extraction.stages import WatchedAnswerer, WatchedScorer
 from tiltgrid.logs import trace
 from tiltgrid.models import archive
 from tiltgrid.models.scorer import Scorer
+from tiltgrid.models.tilt.tensors import Answerer
 from tiltgrid.reading.errors import LimitError, TimeLimitError
 from tiltgrid.settings import model_environment
 
@@ -54,6 +57,8 @@ class Recipe:
     xml: bool = True
     weights: Path | None = None
     deployed: bytes | None = field(default=None, repr=False)  # An archive, in place of `weights`.
+    tilt_weights: Path | None = None
+    usual: Request = BILLS  # Its networks are loaded before the first file's time begins.
     triton_url: str | None = None
     triton_seconds: float = 60
     memory_mb: float = math.inf
@@ -70,6 +75,15 @@ class Recipe:
             with archive.unpacked(self.deployed) as weights:
                 return LocalScorer(weights)
         return LocalScorer(self.weights) if self.weights else LocalScorer()
+
+    def answerer(self) -> Answerer:
+        if self.triton_url:
+            from tiltgrid.models.triton import TritonAnswerer
+
+            return TritonAnswerer(self.triton_url, self.triton_seconds)
+        from tiltgrid.models.tilt.stage import TiltStage
+
+        return TiltStage(self.tilt_weights) if self.tilt_weights else TiltStage()
 
 
 class Extractor:
@@ -92,6 +106,7 @@ class Extractor:
         data: bytes,
         abandon: Callable[[], bool],
         on_stage: Callable[[str], None] = lambda _: None,
+        request: Request = BILLS,
     ) -> tuple[Document, ...]:
         """The work is given up as soon as `abandon` returns true."""
         # What earlier files have left behind must not count against this one.
@@ -100,7 +115,7 @@ class Extractor:
         self.start(abandon)
         on_stage("read")
         seconds = self._recipe.limits.seconds
-        documents: tuple[Document, ...] = self._ask(data, seconds, abandon, on_stage)
+        documents: tuple[Document, ...] = self._ask((data, request), seconds, abandon, on_stage)
         return documents
 
     def check(self, abandon: Callable[[], bool]) -> None:
@@ -201,21 +216,27 @@ def answer_parent() -> None:
         answers.flush()
 
     try:
-        from tiltgrid.extraction.pipeline import extract
+        from tiltgrid.extraction.requested import Networks, documents_for
+        from tiltgrid.reading.files import read
 
         recipe: Recipe = requests.get()
-        scorer: Any = recipe.scorer()
+        scorer: Any = cache(recipe.scorer)
+        networks = Networks(
+            lambda: WatchedScorer(scorer(), answer),
+            cache(lambda: WatchedAnswerer(recipe.answerer(), answer)),
+        )
+        networks.load_for(recipe.usual)
     except Exception as error:
         answer(TiltgridError(str(error)))
         return
     answer(None)
-    watched = WatchedScorer(scorer, answer)
     while True:
         try:
-            if (data := requests.get()) is None:
-                answer(scorer.check())
+            if (work := requests.get()) is None:
+                answer(scorer().check())
             else:
-                answer(extract(data, watched, limits=recipe.limits, xml=recipe.xml))
+                data, request = work
+                answer(documents_for(request, read(data, recipe.limits, xml=recipe.xml), networks))
         except TiltgridError as error:
             answer(error)
         except Exception as error:

@@ -35,16 +35,25 @@ def documents_in(parts: Iterable[Part], scorer: Scorer) -> tuple[Document, ...]:
 
 def documents_of(part: Part, scorer: Scorer) -> list[Document]:
     pages = list(_scored(part.pages, scorer))
+    return documents_on(part, pages, scorer.model if pages else None)
+
+
+def documents_on(part: Part, pages: Sequence[ScoredPage], model: str | None) -> list[Document]:
+    """`pages` are those of the part that have text."""
     if part.einvoice:
-        seen = replace(decode(pages), model=scorer.model) if pages else None
+        seen = replace(decode(pages), model=model) if pages else None
         documents = [with_einvoice(part.einvoice, seen, part.pages)]
     elif pages:
-        documents = [replace(document, model=scorer.model) for document in bills(pages)]
+        documents = [replace(document, model=model) for document in bills(pages)]
     else:
         numbers = tuple(page.number for page in part.pages)
-        reasons = tuple(_faults(part)) or (_NO_TEXT,)
+        reasons = reasons_for_no_text(part)
         return [Document(type="other", attachment=part.attachment, pages=numbers, reasons=reasons)]
     return [_decided(document, part) for document in documents]
+
+
+def reasons_for_no_text(part: Part) -> tuple[Reason, ...]:
+    return tuple(_faults(part)) or (_NO_TEXT,)
 
 
 def _faults(part: Part) -> Iterator[Reason]:

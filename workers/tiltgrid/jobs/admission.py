@@ -13,7 +13,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from tiltgrid.document.errors import InputError
-from tiltgrid.jobs import states, tallies
+from tiltgrid.jobs import schemas, states, tallies
 from tiltgrid.jobs.errors import BucketNotAllowedError, KeyReusedError, QueueFullError
 from tiltgrid.jobs.objects import Reference
 from tiltgrid.jobs.tables import Batch, Job
@@ -36,6 +36,9 @@ class Labels:
     lane: Lane = "interactive"
     reference: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
+    engine: str = "bertgrid"
+    schema_name: str | None = None
+    questions: list[str] = field(default_factory=list)
 
 
 def digest(*parts: object) -> bytes:
@@ -57,6 +60,11 @@ def earlier(
 def check_bucket(settings: Settings, reference: Reference) -> None:
     if reference.bucket not in settings.source_buckets:
         raise BucketNotAllowedError(f"{reference.bucket} is not among TILTGRID_SOURCE_BUCKETS")
+
+
+def check_requests(session: Session, all_labels: Iterable[Labels]) -> None:
+    for engine, name, questions in {(x.engine, x.schema_name, (*x.questions,)) for x in all_labels}:
+        schemas.request_of(session, engine, name, list(questions))
 
 
 def check_room(session: Session, settings: Settings, lane: Lane) -> None:

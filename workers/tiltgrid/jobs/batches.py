@@ -39,6 +39,7 @@ def accept(
     with backends.database.transaction() as session:
         if earlier := admission.earlier(session, Batch, sender, digest):
             return earlier
+        admission.check_requests(session, (labels for _, labels in items))
         for lane in {labels.lane for _, labels in items}:
             admission.check_room(session, settings, lane)
     pins = objects.pinned(backends.store, references)

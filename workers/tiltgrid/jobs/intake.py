@@ -66,6 +66,7 @@ class Intake:
         with self.backends.database.transaction() as session:
             if earlier := admission.earlier(session, Job, sender, digest):
                 return earlier
+            admission.check_requests(session, [labels])
             admission.check_room(session, self.settings, labels.lane)
             mark = originals.loosen(session, row["id"], originals.WRITING)
         at_once = labels.lane == "interactive"  # Bulk jobs wait their turn with the sweeper.

@@ -14,7 +14,7 @@ from sqlmodel import col
 from tiltgrid.document.errors import InputError, TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
 from tiltgrid.extraction.stages import ScorerLostError
-from tiltgrid.jobs import lookup, states, tallies
+from tiltgrid.jobs import lookup, readings, states, tallies
 from tiltgrid.jobs.stopwatch import Stopwatch
 from tiltgrid.jobs.tables import Job
 from tiltgrid.payables import ledger
@@ -39,6 +39,7 @@ class Lease:
     strikes: int = 0
     origin: dict[str, Any] | None = None
     batch_id: UUID | None = None
+    asks: tuple[str, str | None, list[str]] | None = None  # engine, schema and questions
 
 
 def claim(session: Session, job_id: UUID, token: UUID, seconds: float) -> Lease | None:
@@ -60,7 +61,9 @@ def claim(session: Session, job_id: UUID, token: UUID, seconds: float) -> Lease 
         job.timings = {"wait": round((locked.now - job.queued_at).total_seconds(), 3)}
         locked.note("claimed")
     job.lease_until = locked.now + timedelta(seconds=seconds)
-    return Lease(job_id, token, job.attempts, job.strikes, job.origin, job.batch_id)
+    is_plain = job.engine == "bertgrid" and not job.questions
+    asks = None if is_plain else (job.engine, job.schema_name, job.questions)
+    return Lease(job_id, token, job.attempts, job.strikes, job.origin, job.batch_id, asks)
 
 
 def renew(session: Session, lease: Lease, seconds: float, **values: Any) -> bool:
@@ -77,7 +80,7 @@ def succeed(
     if not (locked := _held(session, lease)):
         return None
     job = locked.job
-    ledger.record(session, job.id, documents)
+    (readings if job.schema_name else ledger).record(session, job.id, documents)
     bills = [] if job.has_result else lookup.bill_states(session, job.id)
     decisions = Counter(f"documents/{state}" for state in bills)
     job.has_result = True

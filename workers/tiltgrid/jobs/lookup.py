@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from tiltgrid.document import result
+from tiltgrid.jobs import readings
 from tiltgrid.jobs.errors import UnknownJobError
 from tiltgrid.jobs.tables import Job
 from tiltgrid.payables import revisions
@@ -72,6 +73,8 @@ def outcomes(session: Session, job_ids: list[UUID]) -> list[result.Result]:
 
 
 def _outcome(session: Session, ended: Job) -> result.Result:
+    if ended.status == "succeeded" and ended.schema_name:
+        return result.succeeded(ended.source, ()) | {"documents": readings.load(session, ended.id)}
     if ended.status == "succeeded":
         return result.succeeded(ended.source, revisions.load(session, ended.id))
     return result.failed(ended.source, str(ended.error_code), str(ended.error_message))

@@ -14,8 +14,9 @@ from structlog.contextvars import bound_contextvars
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 from tiltgrid.document.limits import Limits
+from tiltgrid.document.request import BILLS
 from tiltgrid.extraction.isolated import Extractor
-from tiltgrid.jobs import deployments, leases, objects
+from tiltgrid.jobs import deployments, leases, objects, schemas
 from tiltgrid.jobs.database import Database
 from tiltgrid.jobs.leases import Lease
 from tiltgrid.jobs.objects import Reference
@@ -70,7 +71,9 @@ class Runner:
         self.extractor.follow(self._commit(deployments.live), self._archive)
         if lease.strikes:  # So that a Triton that is still away does not count against the file.
             self.extractor.check(abandon)
-        documents = self.extractor.extract(data, abandon, watch.enter)
+        asks = lease.asks
+        request = self._commit(lambda s: schemas.request_of(s, *asks)) if asks else BILLS
+        documents = self.extractor.extract(data, abandon, watch.enter, request)
         watch.enter("store")
         status = self._commit(lambda session: leases.succeed(session, lease, documents, watch))
         seconds = round(sum(watch.timings().values()), 3)

@@ -19,7 +19,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlmodel import Field, SQLModel, col
 
-from tiltgrid.columns import AnyText, now
+from tiltgrid.columns import AnyText, empty_list, now
 from tiltgrid.terms import UNFINISHED, Lane, Status
 
 
@@ -88,6 +88,9 @@ class Job(SQLModel, table=True):
     origin: dict[str, Any] | None = Field(sa_type=JSON(none_as_null=True))
     reference: str | None = Field(sa_type=AnyText)
     meta: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    engine: str = Field("bertgrid", sa_type=Text, sa_column_kwargs={"server_default": "bertgrid"})
+    schema_name: str | None = Field(sa_type=Text)
+    questions: list[str] = empty_list()
     batch_id: UUID | None = Field(foreign_key="batches.id")
     api_key_id: UUID | None = Field(foreign_key="api_keys.id")  # None for a watched object.
     idempotency_key: str | None = Field(sa_type=AnyText)
@@ -123,6 +126,28 @@ class Job(SQLModel, table=True):
     def has_status(cls, status: Status) -> ColumnElement[bool]:
         # Written into the statement: with a parameter, a prepared plan can use no partial index.
         return col(cls.status) == literal(status, literal_execute=True)
+
+
+class StoredSchema(SQLModel, table=True):
+    __tablename__ = "schemas"
+
+    name: str = Field(primary_key=True, sa_type=Text)
+    source: bytes
+    updated_at: dt.datetime = now()
+
+
+class Reading(SQLModel, table=True):
+    """One revision of a document that was read by a schema."""
+
+    __tablename__ = "readings"
+    __table_args__ = (UniqueConstraint("job_id", "position", "revision"),)
+
+    id: UUID = Field(primary_key=True)
+    revision: int = Field(primary_key=True)
+    job_id: UUID = Field(foreign_key="jobs.id", ondelete="CASCADE")
+    position: int
+    document: dict[str, Any] = Field(sa_type=JSON)
+    created_at: dt.datetime = now()
 
 
 class Tally(SQLModel, table=True):

@@ -34,6 +34,7 @@ def run(settings: Settings) -> None:
             Recipe(
                 limits=settings.limits,
                 weights=settings.weights,
+                tilt_weights=settings.tilt_weights,
                 triton_url=settings.triton_url,
                 triton_seconds=settings.triton_seconds,
                 memory_mb=settings.job_memory_mb,

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+HIDDEN = -1e9  # the bias of what is not attended to
 _MOST_SCORES = 2**24  # that are held in memory at once
 
 
@@ -19,4 +20,4 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
 
 def padding_bias(present: Tensor) -> Tensor:
     """[batch, 1, 1, keys], which hides the keys that are not `present`."""
-    return torch.where(present, 0.0, -1e9)[:, None, None]
+    return torch.where(present, 0.0, HIDDEN)[:, None, None]

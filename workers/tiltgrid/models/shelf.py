@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from tiltgrid.models import archive
+from tiltgrid.models.arrays import Arrays
 
 Stage = TypeVar("Stage")
 
@@ -29,8 +30,9 @@ class Shelf(Generic[Stage]):
         self._load, self._kind = load, kind
         self._stages = {SERVERS_OWN: (self._kind(own), load(own))}
 
-    def stage(self, wanted: bytes) -> Stage:
-        """`wanted` is a digest, which its archive may follow."""
+    def stage(self, request: Arrays) -> Stage:
+        """The request's `weights` are a digest, which its archive may follow."""
+        wanted = request["weights"].tobytes()
         digest, data = wanted[: len(SERVERS_OWN)], wanted[len(SERVERS_OWN) :]
         if digest not in self._stages:
             if archive.digest(data) != digest:

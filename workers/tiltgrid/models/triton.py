@@ -1,8 +1,7 @@
-"""BERTgrid on a Triton server, called over gRPC."""
+"""BERTgrid and TILT on a Triton server, called over gRPC."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Sequence
 from queue import SimpleQueue
 from typing import Any
 
@@ -11,11 +10,14 @@ from tritonclient import grpc
 from tritonclient.utils import np_to_triton_dtype
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.document.schema import Question
 from tiltgrid.models import archive
+from tiltgrid.models.arrays import Arrays
 from tiltgrid.models.bertgrid.tensors import TRAITS, PageInput, PageScores, pack_text
 from tiltgrid.models.shelf import NOT_LOADED, SERVERS_OWN
+from tiltgrid.models.tilt.tensors import Replies, TiltInput, pack
 
-ENSEMBLE = "bertgrid"
+ENSEMBLE, TILT = "bertgrid", "tilt"
 # Begins the error of a page that the network itself failed on; any other error is an outage.
 PAGE_FAULT = "page fault: "
 
@@ -80,30 +82,53 @@ class TritonScorer:
         self._client.close()
 
     def _send(self, page: PageInput, seconds: float, attached: bytes = b"") -> _Reply:
-        arrays = vars(page) | {"weights": np.frombuffer(self._digest + attached, np.uint8)}
-        inputs = [
-            grpc.InferInput(
-                name, [1, *array.shape], np_to_triton_dtype(array.dtype)
-            ).set_data_from_numpy(array[None])
-            for name, array in arrays.items()
-        ]
-        reply: _Reply = SimpleQueue()
-        self._client.async_infer(
-            ENSEMBLE,
-            inputs,
-            lambda result, error: reply.put((result, error)),
-            client_timeout=seconds,
-        )
-        return reply
+        weights = np.frombuffer(self._digest + attached, np.uint8)
+        return _send(self._client, ENSEMBLE, vars(page) | {"weights": weights}, seconds)
 
     def _receive(self, reply: _Reply, page: PageInput, seconds: float) -> PageScores:
         result, error = reply.get()
         if error and NOT_LOADED in error.message():
             result, error = self._send(page, seconds, self._archive).get()
-        if error:
-            _, is_fault, cause = error.message().partition(PAGE_FAULT)
-            if is_fault:
-                raise InferenceError(f"The network failed on a page: {cause}")
-            raise UnavailableError(f"Triton is unavailable ({error.status()})")
-        self._model = result.as_numpy("model").item().decode()
-        return PageScores(**{f.name: result.as_numpy(f.name)[0] for f in fields(PageScores)})
+        self._model, arrays = _outputs(result, error, PageScores.__annotations__)
+        return PageScores(**arrays)
+
+
+class TritonAnswerer:
+    def __init__(self, url: str, seconds: float) -> None:
+        self._client, self._seconds = connect(url), seconds
+        self._model: str | None = None
+
+    @property
+    def model(self) -> str | None:
+        return self._model
+
+    def answer(self, document: TiltInput, questions: Sequence[Question]) -> Replies:
+        # The document is encoded once for every dozen questions, and a column takes many steps.
+        work = len(document.lines) * (1 + len(questions) / 12) / _USUAL_TOKENS
+        reply = _send(self._client, TILT, pack(document, questions), self._seconds * (1 + 2 * work))
+        self._model, arrays = _outputs(*reply.get(), Replies.__annotations__)
+        return Replies(**arrays)
+
+
+def _send(client: Any, model: str, arrays: Arrays, seconds: float) -> _Reply:
+    inputs = [
+        grpc.InferInput(
+            name, [1, *array.shape], np_to_triton_dtype(array.dtype)
+        ).set_data_from_numpy(array[None])
+        for name, array in arrays.items()
+    ]
+    reply: _Reply = SimpleQueue()
+    client.async_infer(
+        model, inputs, lambda result, error: reply.put((result, error)), client_timeout=seconds
+    )
+    return reply
+
+
+def _outputs(result: Any, error: Any, names: Iterable[str]) -> tuple[str, Arrays]:
+    """The name of the weights, and the arrays."""
+    if error:
+        _, is_fault, cause = error.message().partition(PAGE_FAULT)
+        if is_fault:
+            raise InferenceError(f"The network failed on a page: {cause}")
+        raise UnavailableError(f"Triton is unavailable ({error.status()})")
+    return result.as_numpy("model").item().decode(), {n: result.as_numpy(n)[0] for n in names}

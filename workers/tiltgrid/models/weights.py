@@ -107,6 +107,9 @@ class BaseModel:
 
 
 LAYOUTLM = BaseModel(BASE_MODEL, BASE_REVISION, "TILTGRID_BASE_MODEL")
+T5 = BaseModel(
+    "google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", "TILTGRID_TILT_BASE_MODEL"
+)
 # All that `tiltgrid prepare` fetches, and so all that the images hold.
-BASE_MODELS = (LAYOUTLM,)
+BASE_MODELS = (LAYOUTLM, T5)
 base_model_folder = LAYOUTLM.folder

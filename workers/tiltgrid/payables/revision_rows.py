@@ -8,7 +8,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from tiltgrid.document.extraction import Cell, Cells
+from tiltgrid.document.extraction import Answer, Cell, Cells
 from tiltgrid.document.fields import HEADER_FIELDS, Kind
 from tiltgrid.document.page import Box
 
@@ -19,7 +19,10 @@ _CELL_KEYS = tuple(field.name for field in fields(Cell))
 
 def field_columns(name: str, cell: Cell) -> dict[str, Any]:
     kind = HEADER_FIELDS.get(name)
-    return vars(cell) | {
+    own = {
+        key: value for key, value in vars(cell).items() if key != "inferred"
+    }  # A bill's never are.
+    return own | {
         "name": name,
         "box": cell.box and [float(edge) for edge in cell.box],
         "number": _number(cell.value) if kind in _NUMERIC else None,
@@ -37,9 +40,13 @@ def row_columns(kinds: Mapping[str, Kind], cells: Cells) -> dict[str, Any]:
 
 
 def cell_of(stored: Mapping[Any, Any]) -> Cell:
-    values = {key: stored[key] for key in _CELL_KEYS}
+    values = {key: stored[key] for key in _CELL_KEYS if key in stored}
     values["box"] = stored["box"] and Box(*stored["box"])
     return Cell(**values)
+
+
+def answer_of(stored: Mapping[str, Any]) -> Answer:
+    return Answer(stored["question"], stored["answer"] and cell_of(stored["answer"]))
 
 
 def cells_of(row: Mapping[Any, Any]) -> Cells:

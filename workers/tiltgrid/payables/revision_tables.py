@@ -16,7 +16,7 @@ from sqlalchemy import (
 )
 from sqlmodel import Field, SQLModel
 
-from tiltgrid.columns import AnyText, now
+from tiltgrid.columns import AnyText, empty_list, now
 from tiltgrid.document.extraction import DocumentType
 from tiltgrid.payables.revision import ChangeKind
 
@@ -45,6 +45,7 @@ class DocumentRow(SQLModel, table=True):
     pages: list[int] = Field(sa_type=ARRAY(Integer))
     decision: str = Field(sa_type=Text)
     reasons: list[dict[str, str]] = Field(sa_type=JSON)
+    answers: list[dict[str, Any]] = empty_list()
     created_at: dt.datetime = now()
 
     change: ChangeKind = Field(sa_type=Text)

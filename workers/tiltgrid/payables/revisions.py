@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 from uuid import UUID
 
@@ -13,7 +13,7 @@ from tiltgrid.columns import table_of
 from tiltgrid.document.extraction import Document, Reason
 from tiltgrid.document.fields import TABLES
 from tiltgrid.payables.revision import READINGS, Booking, Change, Revision
-from tiltgrid.payables.revision_rows import cell_of, cells_of, field_columns, row_columns
+from tiltgrid.payables.revision_rows import answer_of, cell_of, cells_of, field_columns, row_columns
 from tiltgrid.payables.revision_tables import DocumentRow, FieldRow, LineItemRow, TaxLineRow
 
 Key = tuple[UUID, int]
@@ -42,6 +42,7 @@ def save(
         "pages": list(document.pages),
         "decision": document.decision,
         "reasons": list(map(vars, document.reasons)),
+        "answers": list(map(asdict, document.answers)),
         "change": change.kind,
         "actor": change.actor,
         "note": change.note,
@@ -123,6 +124,7 @@ def _revision(
         fields={row["name"]: cell_of(row) for row in header},
         tax_lines=tuple(map(cells_of, taxes)),
         line_items=tuple(map(cells_of, lines)),
+        answers=tuple(map(answer_of, head["answers"])),
     )
     return Revision(
         document=document,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tiltgrid.document.errors import InputError
 from tiltgrid.document.part import Part, PaymentCode
-from tiltgrid.reading import einvoice, payment_codes, pictures
+from tiltgrid.reading import einvoice, miniature, payment_codes, pictures
 from tiltgrid.reading.budget import Budget
 from tiltgrid.reading.errors import EmptyFileError, UnknownFormatError
 from tiltgrid.reading.formats import Format, format_of
@@ -55,7 +55,8 @@ def _paged(sighted: Iterable[tuple[Grey, list[Sighting]]]) -> Part:
     pages = []
     codes: list[PaymentCode] = []
     for number, (image, words) in enumerate(sighted, 1):
-        pages.append(lay_out(number, image.shape, words))
+        page = lay_out(number, image.shape, words)
+        pages.append(replace(page, picture=miniature.made(image, page.to_shown)))
         codes += payment_codes.find(image, number)
     return Part(pages=tuple(pages), payment_codes=tuple(codes))
 

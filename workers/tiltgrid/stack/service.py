@@ -20,6 +20,7 @@ from tiltgrid.jobs import keys
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.progress import Progress
 from tiltgrid.listener import listen
+from tiltgrid.models.tilt.weights import SHIPPED_TILT, TiltConfig
 from tiltgrid.models.weights import SHIPPED, ModelConfig, base_model_folder
 from tiltgrid.settings import Settings
 from tiltgrid.stack import downloads, minio, postgres, probes, redis, triton
@@ -105,9 +106,10 @@ def _private_servers(given: Settings, state: State) -> list[Program]:
         if not url
     ]
     if not given.triton_url:
-        # Both fail here with their cause, rather than in a log.
+        # These fail here with their cause, rather than in a log.
         ModelConfig.load(given.weights or SHIPPED)
         base_model_folder()
+        TiltConfig.load(given.tilt_weights or SHIPPED_TILT).base_model.folder()
         if obstacle := triton.obstacle():
             log.warning(f"Workers run the models in process. Triton cannot run here: {obstacle}")
         else:

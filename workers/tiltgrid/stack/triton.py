@@ -107,7 +107,7 @@ def _make_python(folder: Path, numpy: Path) -> None:
 
 def _make_repository(folder: Path, instances: int) -> None:
     shutil.copytree(TRITON_MODELS, folder, copy_function=shutil.copyfile)
-    for model in ("bert_encoder", "grid_cnn"):
+    for model in ("bert_encoder", "grid_cnn", "tilt"):
         with (folder / model / "config.pbtxt").open("a") as config:
             config.write(f"instance_group {{ count: {instances} }}\n")
 

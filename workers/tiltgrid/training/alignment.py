@@ -3,10 +3,10 @@
 What the labels leave out, or what cannot be found on the page, is UNKNOWN and teaches nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tiltgrid.document.fields import HEADER_FIELDS, Kind
-from tiltgrid.extraction.matching import Finder, squeeze
+from tiltgrid.extraction.matching import Finder, Match, squeeze
 from tiltgrid.models.bertgrid.tensors import HEADER_CLASSES
 from tiltgrid.reading.tokens import Token
 from tiltgrid.training.labels import Record, accepted
@@ -46,21 +46,33 @@ def _align_figure(
 def _align_text(
     name: str, values: list[str], finder: Finder, targets: Targets, in_rows: set[int]
 ) -> bool:
-    tokens, is_prose = finder.tokens, HEADER_FIELDS[name] is Kind.TEXT
+    is_prose, found = HEADER_FIELDS[name] is Kind.TEXT, False
+    free = (index for index in range(len(finder.tokens)) if index not in in_rows)
+    for match, label in text_matches(values, finder, free, is_prose=is_prose):
+        if label != UNKNOWN:
+            targets.set(name, match.tokens, label)
+            if is_prose:
+                targets.set_start(match.tokens)
+            found = True
+        elif is_prose or not found:
+            targets.doubt(name, match.tokens)
+    return found
+
+
+def text_matches(
+    values: list[str], finder: Finder, among: Iterable[int], *, is_prose: bool
+) -> Iterator[tuple[Match, int]]:
+    """The places that spell one of the values, each as YES, ONE_OF or, if it is poor, UNKNOWN."""
+    tokens = finder.tokens
     web_words = {token.word for token in tokens if token.text.lower() in ("@", "www.", "://")}
-    free = [i for i, token in enumerate(tokens) if token.word not in web_words and i not in in_rows]
-    found = False
+    free = [index for index in among if tokens[index].word not in web_words]
     for value in values:
         short = len(squeeze(value)) < _DISTINCTIVE
         matches = list(finder.texts(value, free, least=0.8 if short else 0.55))
         for match in matches:
             # Beside a clean printing, a near one is another value, such as the order's number.
             if match.share >= max(matches[0].share - (0.15 if is_prose else 0.02), 0.7):
-                targets.set(name, match.tokens, ONE_OF if short and len(matches) > 1 else YES)
-                if is_prose:
-                    targets.set_start(match.tokens)
+                yield match, ONE_OF if short and len(matches) > 1 else YES
                 free = [index for index in free if index not in match.tokens]
-                found = True
-            elif is_prose or not found:
-                targets.doubt(name, match.tokens)
-    return found
+            else:
+                yield match, UNKNOWN

@@ -1,7 +1,7 @@
 """Pages and BERT's vectors, each worked out once and kept outside the project."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +10,10 @@ from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from rich.console import Console
+from rich.progress import track
 
+from tiltgrid.document.errors import InputError
 from tiltgrid.document.page import Page
 from tiltgrid.models.bertgrid.stages import EncoderStage
 from tiltgrid.models.bertgrid.tensors import PageInput
@@ -32,6 +35,15 @@ class Cache:
         if page := document.given_page(preferred=given_text):
             return (page,)
         return self.read(document.data(), document.selection)
+
+    def readable(
+        self, documents: Sequence[Labelled], console: Console, *, given_text: bool
+    ) -> Iterator[tuple[Labelled, tuple[Page, ...]]]:
+        for document in track(documents, "Reading", console=console, transient=True):
+            try:
+                yield document, self.pages(document, given_text=given_text)
+            except InputError as error:
+                console.print(f"Left out {document.source}: {error}", markup=False)
 
     def read(self, data: bytes, selection: Selection = WHOLE) -> tuple[Page, ...]:
         def pages() -> tuple[Page, ...]:

@@ -7,8 +7,8 @@ from tiltgrid.document.errors import InputError
 from tiltgrid.document.extraction import Document
 from tiltgrid.document.limits import Limits
 from tiltgrid.document.part import Part
-from tiltgrid.extraction.pipeline import documents_in
-from tiltgrid.models.scorer import Scorer
+from tiltgrid.document.request import Request
+from tiltgrid.extraction.requested import Networks, documents_for
 from tiltgrid.reading.files import read
 from tiltgrid.training.labels import Labelled
 from tiltgrid.training.scoring import Scores
@@ -23,7 +23,8 @@ def parts_of(one: Labelled, limits: Limits, *, given_text: bool) -> Sequence[Par
 
 def evaluated(
     labelled: Iterable[Labelled],
-    scorer: Scorer,
+    request: Request,
+    networks: Networks,
     scores: Scores,
     limits: Limits,
     *,
@@ -33,7 +34,9 @@ def evaluated(
     for one in labelled:
         documents: Sequence[Document] = ()
         try:
-            documents = documents_in(parts_of(one, limits, given_text=given_text), scorer)
+            documents = documents_for(
+                request, parts_of(one, limits, given_text=given_text), networks
+            )
             yield result.succeeded(one.source, documents)
         except InputError as error:
             yield result.failed(one.source, error.code, str(error))

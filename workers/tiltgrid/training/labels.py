@@ -16,6 +16,7 @@ from tiltgrid.document.extraction import DocumentType
 from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
 from tiltgrid.document.page import Box, Page
 from tiltgrid.document.part import Part
+from tiltgrid.document.schema import Schema
 from tiltgrid.reading.lines import group_lines, split_phrase
 
 Record = dict[str, Any]
@@ -32,6 +33,7 @@ class _Shape(TypedDict, total=False):
     fields: _Values
     tax_lines: list[_Values]
     line_items: list[_Values]
+    tables: dict[str, list[_Values]]
     size: tuple[PositiveFloat, PositiveFloat]
     text: list[tuple[str, float, float, float, float]]
 
@@ -109,7 +111,8 @@ class Labelled:
         return Page(number=1, aspect=width / height, lines=group_lines(words))
 
 
-def read_labels(path: Path) -> list[Labelled]:
+def read_labels(path: Path, schema: Schema | None = None) -> list[Labelled]:
+    """Without a schema, the labels are those of bills."""
     documents = []
     # Bytes split on line ends alone, and json.loads skips a byte order mark in them.
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
@@ -127,7 +130,7 @@ def read_labels(path: Path) -> list[Labelled]:
             raise LabelError(f"{path}, line {number} has neither a `file` nor a `text`")
         if "text" in record and not record.keys() >= {"id", "size"}:
             raise LabelError(f"{path}, line {number} has a `text`, which needs `id` and `size`")
-        if fault := next(_misspelt(record), None):
+        if fault := next(_misspelt(record, schema), None):
             raise LabelError(f"{path}, line {number}: {fault}")
         file = path.parent / record["file"] if "file" in record else None
         documents.append(Labelled({"fields": {}, **record}, file))
@@ -136,15 +139,35 @@ def read_labels(path: Path) -> list[Labelled]:
     return documents
 
 
-def _misspelt(record: Mapping[str, Any]) -> Iterator[str]:
+def tables_of(record: Mapping[str, Any]) -> dict[str, list[Record]]:
+    """A bill's tables stand beside its fields, and those of a schema under `tables`."""
+    return {**{name: record[name] for name in TABLES if name in record}, **record.get("tables", {})}
+
+
+def kinds_of(schema: Schema | None) -> dict[str, Kind]:
+    """By field, and by `table.column`."""
+    if schema is None:
+        cells = ((f"{t}.{name}", kind) for t, own in TABLES.items() for name, kind in own.items())
+        return HEADER_FIELDS | dict(cells)
+    return {name: question.kind for name, question in schema.questions.items()}
+
+
+def _misspelt(record: Mapping[str, Any], schema: Schema | None) -> Iterator[str]:
     """A date or number in another form would never be found, and so teach nothing."""
-    rows = [(row, TABLES[table]) for table in TABLES for row in record.get(table, [])]
-    for values, kinds in [(record.get("fields", {}), HEADER_FIELDS), *rows]:
-        for name in values.keys() & kinds.keys():
-            form, example = _FORMS.get(kinds[name], (None, None))
-            for value in accepted(values[name]):
-                if form and not form.fullmatch(value):
-                    yield f"{name} is {value!r}, but must be written like {example}"
+    kinds, questions = kinds_of(schema), schema.questions if schema else {}
+    labels = [*record.get("fields", {}).items()]
+    for table, rows in tables_of(record).items():
+        labels += [(f"{table}.{name}", label) for row in rows for name, label in row.items()]
+    for name, label in labels:
+        if schema and name not in questions:
+            yield f"{name} is not in the schema {schema.name}"
+        form, example = _FORMS.get(kinds.get(name, Kind.TEXT), (None, None))
+        choices = questions[name].choices if name in questions else ()
+        for value in accepted(label):
+            if form and not form.fullmatch(value):
+                yield f"{name} is {value!r}, but must be written like {example}"
+            if choices and value not in choices:
+                yield f"{name} is {value!r}, but must be one of {', '.join(choices)}"
 
 
 def accepted(label: str | list[str] | None) -> list[str]:

@@ -9,7 +9,7 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from tiltgrid.models.bertgrid.batching import groups
+from tiltgrid.models.batching import groups
 from tiltgrid.models.bertgrid.encoder import Encoder, Passage
 from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, PageInput, unpack_text
 from tiltgrid.models.precision import best_device, mixed

@@ -13,7 +13,7 @@ Row = Mapping[str, str]
 _FIGURES = ("unit_price", "quantity")
 
 
-class _Place(NamedTuple):
+class Place(NamedTuple):
     """Where a row may stand: the line and tokens of its amount."""
 
     line: int
@@ -25,7 +25,7 @@ def align_line_items(record: Record, finder: Finder, targets: Targets) -> set[in
     """Sets the rows' targets, and returns the tokens that they take."""
     tokens, everywhere = finder.tokens, range(len(finder.tokens))
     rows = [_printed(row) for row in record.get("line_items", [])]
-    places = _in_order([_places(row, finder) for row in rows])
+    places = in_order([_places(row, finder) for row in rows])
     taken = {index for place in places if place for index in place.amount}
     placed = [(row, place) for row, place in zip(rows, places, strict=True) if place]
     lines = [-1, *(place.line for _, place in placed), tokens[-1].line + 1]
@@ -83,10 +83,10 @@ def _printed(row: Record) -> Row:
     return {name: value for name, value in row.items() if isinstance(value, str)}
 
 
-def _places(row: Row, finder: Finder) -> list[_Place]:
+def _places(row: Row, finder: Finder) -> list[Place]:
     tokens = finder.tokens
     described = list(finder.texts(row.get("description", ""), range(len(tokens)), least=0.6))
-    places: dict[int, _Place] = {}
+    places: dict[int, Place] = {}
     # Of equal figures in a line the last is the amount, and the others are prices.
     for span in finder.numbers(row.get("amount") or row.get("unit_price", "")):
         line = tokens[span.start].line
@@ -96,7 +96,7 @@ def _places(row: Row, finder: Finder) -> list[_Place]:
             score += 0.15 * (line in others)
         score += 2 * tokens[span.start].box.x1 + 0.2 * (not tokens[span.start].text.isdigit())
         if score > 1 and (line not in places or score > places[line].score):
-            places[line] = _Place(line, span, score)
+            places[line] = Place(line, span, score)
     return list(places.values())
 
 
@@ -106,9 +106,9 @@ def _lines_apart(match: Match, finder: Finder, line: int) -> float:
     return min(0.5 * max(first - line, 0) + 0.3 * max(line - last, 0), 2)
 
 
-def _in_order(choices: list[list[_Place]]) -> list[_Place | None]:
+def in_order(choices: list[list[Place]]) -> list[Place | None]:
     """The best place for each row, each below the one before; a row may stay unplaced."""
-    paths: dict[int, tuple[float, list[_Place | None]]] = {-1: (0.0, [])}
+    paths: dict[int, tuple[float, list[Place | None]]] = {-1: (0.0, [])}
     for places in choices:
         extended = {line: (score, [*path, None]) for line, (score, path) in paths.items()}
         for place in places:
@@ -126,7 +126,7 @@ def _description(row: Row, finder: Finder, near: list[int], line: int) -> Match 
     return max(matches, key=lambda m: 2 * m.share - _lines_apart(m, finder, line), default=None)
 
 
-def _figure(name: str, row: Row, finder: Finder, free: set[int], place: _Place) -> range | None:
+def _figure(name: str, row: Row, finder: Finder, free: set[int], place: Place) -> range | None:
     def distance(span: range) -> tuple[int, int]:
         # The figure nearest to the amount, which passes over a row's position number.
         return abs(finder.tokens[span.start].line - place.line), abs(

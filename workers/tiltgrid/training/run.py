@@ -92,12 +92,7 @@ def _adapters(recipe: Recipe) -> Path | None:
 
 def _examples(path: Path, cache: Cache, recipe: Recipe, console: Console) -> Sellers:
     sellers: defaultdict[str, list[Example]] = defaultdict(list)
-    for document in track(read_labels(path), "Reading", console=console, transient=True):
-        try:
-            pages = cache.pages(document, given_text=recipe.given_text)
-        except InputError as error:
-            console.print(f"Left out {document.source}: {error}", markup=False)
-        else:
-            sellers[document.seller] += labelled_examples(document.record, pages)
+    for document, pages in cache.readable(read_labels(path), console, given_text=recipe.given_text):
+        sellers[document.seller] += labelled_examples(document.record, pages)
     console.print(f"{path}: {sum(map(len, sellers.values()))} pages", markup=False)
     return [examples for examples in sellers.values() if examples]

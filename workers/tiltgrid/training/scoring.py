@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from tiltgrid.document.extraction import Cell, Cells, Document
-from tiltgrid.document.fields import HEADER_FIELDS, TABLES, Kind
+from tiltgrid.document.fields import Kind
+from tiltgrid.document.schema import Schema
 from tiltgrid.extraction.decoding.confidence import group_of
-from tiltgrid.training.labels import Record, accepted
+from tiltgrid.training.labels import Record, accepted, kinds_of, tables_of
 
 _BOOKED = ("invoice_number", "issue_date", "currency", "seller_name", "iban", "tax_total", "total")
 _LABELLED_CELLS = ("description", "quantity", "unit_price", "amount")
@@ -66,6 +68,7 @@ class Scores:
     """`exact` asks for names and addresses letter by letter, instead of 90% alike."""
 
     exact: bool = False
+    schema: Schema | None = None  # Without one, the documents are bills.
     misses: list[str] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     _fields: defaultdict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
@@ -78,17 +81,18 @@ class Scores:
         credit = record.get("type") == "credit_note"
         judge = _Judge(self.exact, credit and str(record["fields"].get("total")).startswith("-"))
         wrong = set(self._add_fields(record, first.fields if first else {}, judge))
-        for table in TABLES.keys() & record.keys():
-            self._add_rows(table, record[table], getattr(first, table, ()), judge)
+        found = (first.tables if self.schema else vars(first)) if first else {}
+        for table, labels in tables_of(record).items():
+            self._add_rows(table, labels, found.get(table, ()), judge)
 
         kind = first and first.type
         mistyped = credit != (kind == "credit_note") or "other" in (kind, record.get("type"))
+        is_wrong = bool(wrong) if self.schema else mistyped or not wrong.isdisjoint(_BOOKED)
         approved = bool(first and first.decision == "approved")
         self._counts.update(
             documents=1,
             approved=approved,
-            wrong=(approved and (mistyped or not wrong.isdisjoint(_BOOKED)))
-            + sum(extra.decision == "approved" for extra in further),
+            wrong=(approved and is_wrong) + sum(extra.decision == "approved" for extra in further),
             typed="type" in record,
             typed_right="type" in record and kind == record["type"],
         )
@@ -122,14 +126,14 @@ class Scores:
         """Yields the fields that are wrong."""
         for name, label in record["fields"].items():
             value = cells[name].value if name in cells else None
-            right = judge.agrees(name, HEADER_FIELDS.get(name, Kind.TEXT), label, value)
+            right = judge.agrees(name, self._kinds.get(name, Kind.TEXT), label, value)
             tally = self._fields[name]
             tally.expected += label is not None
             tally.found += value is not None
             tally.right += right and label is not None
             self._counts.update(cells=label is not None, edits=not right)
             if name in cells:
-                self._note(group_of(name), cells[name], right)
+                self._note(name, None, cells[name], right)
             if not right:
                 document = record.get("id") or record["file"]
                 self.misses.append(f"{document} {name}: expected {label!r}, got {value!r}")
@@ -139,10 +143,15 @@ class Scores:
         self, table: str, labels: list[Record], rows: tuple[Cells, ...], judge: _Judge
     ) -> None:
         """Rows are paired best first, and one is right when all its labelled cells are."""
+        kinds = {
+            name.removeprefix(f"{table}."): kind
+            for name, kind in self._kinds.items()
+            if name.startswith(f"{table}.")
+        }
         pairs = []
         for i, label in enumerate(labels):
             for j, row in enumerate(rows):
-                if right := len(_right_cells(label, row, TABLES[table], judge)):
+                if right := len(_right_cells(label, row, kinds, judge)):
                     pairs.append((len(label) - right, -right, i, j))
         open_labels, open_rows = dict(enumerate(labels)), dict(enumerate(rows))
         mistakes = []
@@ -150,13 +159,13 @@ class Scores:
             if i in open_labels and j in open_rows:
                 del open_labels[i], open_rows[j]
                 mistakes.append(wrong)
-                agreeing = _right_cells(labels[i], rows[j], TABLES[table], judge)
+                agreeing = _right_cells(labels[i], rows[j], kinds, judge)
                 for name in labels[i].keys() & rows[j].keys():
-                    self._note(group_of(name, table), rows[j][name], name in agreeing)
+                    self._note(name, table, rows[j][name], name in agreeing)
         for row in open_rows.values():
             for name, cell in row.items():
-                self._note(group_of(name, table), cell, False)
-        tally = self._tables[table]
+                self._note(name, table, cell, False)
+        tally = self._tables["line_items" if self.schema else table]
         tally.expected += len(labels)
         tally.found += len(rows)
         tally.right += mistakes.count(0)
@@ -165,8 +174,12 @@ class Scores:
             edits = sum(mistakes) + sum(map(len, open_labels.values())) + extra
             self._counts.update(cells=sum(map(len, labels)), edits=edits)
 
-    def _note(self, group: str | None, cell: Cell, right: bool) -> None:
-        if group and cell.origin == "bertgrid":
+    @cached_property
+    def _kinds(self) -> dict[str, Kind]:
+        return kinds_of(self.schema)
+
+    def _note(self, name: str, table: str | None, cell: Cell, right: bool) -> None:
+        if cell.origin == "bertgrid" and (group := group_of(name, table)):
             self.outcomes.append(Outcome(group, cell.confidence, right))
 
 

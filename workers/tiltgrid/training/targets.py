@@ -12,7 +12,7 @@ from tiltgrid.extraction.matching import Finder
 from tiltgrid.models.bertgrid.tensors import CLASSES, COLUMN
 from tiltgrid.reading.tokens import Token
 from tiltgrid.training.labels import Record, accepted
-from tiltgrid.training.marked import MarkedDocument
+from tiltgrid.training.marked import MarkedDocument, marked_tokens
 
 UNKNOWN, NO, YES = -1, 0, 1
 ONE_OF = 2  # the value is printed in several places, of which one at least is the field
@@ -55,23 +55,13 @@ class Targets:
 def from_marks(document: MarkedDocument, pages: Sequence[Sequence[Token]]) -> Targets:
     tokens = [token for page in pages for token in page]
     targets = Targets.background(len(tokens))
-    in_word = defaultdict(list)
-    for index, token in enumerate(tokens):
-        in_word[token.word].append(index)
     rows: dict[tuple[int, int | None], list[int]] = defaultdict(list)
-    for page, marks in zip(pages, document.marks, strict=True):
-        for mark in marks:
-            if mark.name not in COLUMN:
-                continue
-            marked = [
-                index
-                for index in in_word[page[0].word + mark.word]
-                if mark.start - len(tokens[index].text) < tokens[index].offset < mark.end
-            ]
+    for mark, marked in marked_tokens(document.marks, pages):
+        if mark.name in COLUMN:
             targets.set(mark.name, marked, YES)
-            if mark.name.startswith("line_items."):
-                rows[page[0].page, mark.row] += marked
-    for cells in filter(None, rows.values()):
+        if mark.name.startswith("line_items."):
+            rows[tokens[marked[0]].page, mark.row] += marked
+    for cells in rows.values():
         targets.set_row(tokens, cells)
     _set_starts(targets, tokens, document.record)
     return targets

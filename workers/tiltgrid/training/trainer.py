@@ -6,8 +6,9 @@ from pathlib import Path
 
 import torch
 
+from tiltgrid.models.arrays import Arrays
 from tiltgrid.models.bertgrid.network import Network, Tokens
-from tiltgrid.models.bertgrid.stages import Arrays, blank_vectors, network_input
+from tiltgrid.models.bertgrid.stages import blank_vectors, network_input
 from tiltgrid.models.precision import mixed
 from tiltgrid.training.augmentation import disturbed
 from tiltgrid.training.cache import Cache

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from tiltgrid.document.extraction import Cell
+from tiltgrid.document.extraction import Cell, Origin
 from tiltgrid.document.page import Box, Page
 from tiltgrid.extraction.values.style import UNSETTLED, Conventions
 from tiltgrid.models.bertgrid.tensors import COLUMN, PageScores
@@ -20,6 +20,7 @@ class ScoredPage:
     page: Page
     tokens: Sequence[Token]
     scores: PageScores
+    origin: Origin = "bertgrid"
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ class Evidence:
         self.conventions: Conventions = UNSETTLED
         self._pages = {page.page.number: page.page for page in pages}
         self._scores = np.concatenate([page.scores.token_scores for page in pages])
+        self._origin = pages[0].origin
         self.lines = np.array([token.line for token in self.tokens])
 
     @cached_property
@@ -73,11 +75,17 @@ class Evidence:
         tokens = [self.tokens[index] for index in candidate.tokens]
         page = self._pages[tokens[0].page]
         chosen = probability(candidate.odds) if confidence is None else confidence
-        return Cell(
-            value=candidate.value,
-            text=join(tokens),
-            confidence=round(chosen * candidate.clarity, 3),
-            page=page.number,
-            box=page.shown(Box.around(t.box for t in tokens if t.page == page.number)),
-            origin="bertgrid",
-        )
+        return printed_cell(candidate.value, tokens, page, chosen * candidate.clarity, self._origin)
+
+
+def printed_cell(
+    value: str, tokens: Sequence[Token], page: Page, confidence: float, origin: Origin
+) -> Cell:
+    return Cell(
+        value=value,
+        text=join(tokens),
+        confidence=round(confidence, 3),
+        page=page.number,
+        box=page.shown(Box.around(t.box for t in tokens if t.page == page.number)),
+        origin=origin,
+    )

@@ -11,26 +11,12 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import LayoutLMModel
 from transformers.utils import logging
 
-from tiltgrid.models.bertgrid.batching import groups
+from tiltgrid.models.batching import groups
 from tiltgrid.models.bertgrid.tensors import BERT_WIDTH
+from tiltgrid.models.windows import windows
 
 _WINDOW = 510  # BERT's 512 positions, less [CLS] and [SEP]
-_MARGIN = 32  # pieces at a window's inner edge that only serve as context
-
-
-class Window(NamedTuple):
-    """The pieces that BERT sees at once, and those of them whose vectors are kept."""
-
-    seen: range
-    kept: range
-
-
-def windows(pieces: int) -> Iterator[Window]:
-    """Overlapping windows of near equal size, which between them keep each piece once."""
-    count = 1 if pieces <= _WINDOW else -(-pieces // (_WINDOW - 2 * _MARGIN))
-    for index in range(count):
-        start, end = index * pieces // count, (index + 1) * pieces // count
-        yield Window(range(max(start - _MARGIN, 0), min(end + _MARGIN, pieces)), range(start, end))
+_MARGIN = 32
 
 
 class Passage(NamedTuple):
@@ -77,7 +63,7 @@ class Encoder(nn.Module):
         ids = torch.tensor(pieces.ids, dtype=torch.long)
         owners = torch.tensor(pieces.word_ids, dtype=torch.long)
         corners = (boxes[owners] * 900 + 50).long().clamp(0, 1000)
-        for seen, kept in windows(len(ids)):
+        for seen, kept in windows(len(ids), _WINDOW, _MARGIN):
             inside = slice(kept.start - seen.start, kept.stop - seen.start)
             span = slice(seen.start, seen.stop)
             yield Passage(ids[span], corners[span], inside, owners[span][inside])

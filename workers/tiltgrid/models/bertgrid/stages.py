@@ -3,22 +3,20 @@
 Each takes a batch of pages, with one dict of the arrays in tensors.py for each.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from tiltgrid.models.bertgrid.batching import groups
+from tiltgrid.models.arrays import Arrays
+from tiltgrid.models.batching import groups
 from tiltgrid.models.bertgrid.characters import hashed_spellings
 from tiltgrid.models.bertgrid.network import Network, Tokens
 from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, pack_calibration, unpack_text
 from tiltgrid.models.precision import best_device, fast_type
 from tiltgrid.models.weights import SHIPPED, ModelConfig, adapters_in, base_model_folder
-
-Arrays = Mapping[str, NDArray[Any]]
 
 
 def network_input(page: Arrays, config: ModelConfig) -> Tokens:

@@ -1,7 +1,8 @@
 """From a seed to a document."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, count
 
 from tiltgrid.document.page import Box, Page, Word
 from tiltgrid.reading.lines import group_lines
@@ -35,14 +36,23 @@ def generate(seed: int) -> MarkedDocument:
 
 
 def mark(sheets: Sheets, scanner: Scanner | None = None) -> MarkedDocument:
+    pages, marks = marked_pages(sheets.pages, scanner)
+    return MarkedDocument(pages=pages, marks=marks, record=make_record(sheets))
+
+
+def marked_pages(
+    sheets: Sequence[Block], scanner: Scanner | None
+) -> tuple[tuple[Page, ...], tuple[tuple[Mark, ...], ...]]:
     pages, marks = [], []
-    for number, sheet in enumerate(sheets.pages, 1):
+    printings: dict[Tag, int] = defaultdict(count().__next__)
+    for number, sheet in enumerate(sheets, 1):
         words = scanner.read(sheet) if scanner else chain.from_iterable(phrases(sheet))
         texts = {Word(w.text.chars, _box(w, sheet), w.confidence): w.text for w in words}
         page = Page(number=number, aspect=sheet.width / sheet.height, lines=group_lines(texts))
         pages.append(page)
-        marks.append(tuple(m for i, word in enumerate(page.words) for m in _marks(i, texts[word])))
-    return MarkedDocument(pages=tuple(pages), marks=tuple(marks), record=make_record(sheets))
+        found = (_marks(index, texts[word], printings) for index, word in enumerate(page.words))
+        marks.append(tuple(chain.from_iterable(found)))
+    return tuple(pages), tuple(marks)
 
 
 def _box(word: SetWord, sheet: Block) -> Box:
@@ -55,7 +65,7 @@ def _box(word: SetWord, sheet: Block) -> Box:
     )
 
 
-def _marks(index: int, text: Text) -> Iterator[Mark]:
+def _marks(index: int, text: Text, printings: Mapping[Tag, int]) -> Iterator[Mark]:
     """A mark for each unbroken stretch of a tag: `-$5.00` has its sign apart from its digits."""
     starts: dict[Tag, int] = {}
     previous: tuple[Tag, ...] = ()
@@ -63,7 +73,7 @@ def _marks(index: int, text: Text) -> Iterator[Mark]:
         if tags != previous:
             for tag in previous:
                 if tag not in tags:
-                    yield Mark(index, starts.pop(tag), offset, tag.name, tag.row)
+                    yield Mark(index, starts.pop(tag), offset, tag.name, tag.row, printings[tag])
             for tag in tags:
                 starts.setdefault(tag, offset)
             previous = tags

@@ -1,5 +1,6 @@
 """Laid-out pages as a PDF, or as a scan of it."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from io import BytesIO
@@ -12,6 +13,8 @@ from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
+from tiltgrid.document.page import PICTURE_SHAPE
+from tiltgrid.reading import miniature
 from tiltgrid.training.synth.blocks import Block, Shape
 from tiltgrid.training.synth.dice import Dice
 from tiltgrid.training.synth.sheet import SetWord, Sheets, phrases
@@ -22,14 +25,27 @@ _SCAN_DPI = 200
 
 
 def to_pdf(sheets: Sheets) -> bytes:
+    return _pdf(sheets.pages, Dice(sheets.bill.seller.name).choice(_ACCENTS))
+
+
+def small_pictures(pages: Sequence[Block]) -> list[bytes]:
+    """As the reader keeps them."""
+    with pypdfium2.PdfDocument(_pdf(pages, _ACCENTS[0])) as document:
+        drawn = (
+            page.render(PICTURE_SHAPE[0] / page.get_height(), grayscale=True) for page in document
+        )
+        return [miniature.made(bitmap.to_numpy()) for bitmap in drawn]
+
+
+def _pdf(pages: Sequence[Block], colour: str) -> bytes:
     """Each word is drawn to fill its box, so the PDF agrees with `generate` in any font."""
     output = BytesIO()
     canvas = Canvas(output, invariant=True, pageCompression=True)
-    accent = HexColor(Dice(sheets.bill.seller.name).choice(_ACCENTS))
-    chars = "".join(run.text.chars for page in sheets.pages for run in page.runs)
+    accent = HexColor(colour)
+    chars = "".join(run.text.chars for page in pages for run in page.runs)
     # ReportLab gives the bullet a code in the standard fonts that readers cannot map back.
     western = len(chars.encode("cp1252", "ignore")) == len(chars) and "•" not in chars
-    for page in sheets.pages:
+    for page in pages:
         canvas.setPageSize((page.width, page.height))
         for shape in page.shapes:
             _draw(canvas, page, shape, accent)

@@ -1,0 +1,25 @@
+import os
+from functools import cached_property
+from pathlib import Path
+
+from tiltgrid.models.served import device_of, named, respond
+from tiltgrid.models.tilt.weights import SHIPPED_TILT, TiltConfig
+
+
+class TritonPythonModel:
+    def initialize(self, args):
+        self._weights = Path(os.environ.get("TILTGRID_TILT_WEIGHTS") or SHIPPED_TILT)
+        self._device = device_of(args)
+        TiltConfig.load(self._weights).base_model.folder()
+
+    def execute(self, requests):
+        stage = self._stage
+        return respond(lambda _: stage, requests)
+
+    @cached_property
+    def _stage(self):
+        """Loaded for the first question, so that a server that gets none starts fast and small."""
+        from tiltgrid.models.tilt.stage import TiltStage
+
+        stage = TiltStage(self._weights, self._device)
+        return named(stage, stage.model)

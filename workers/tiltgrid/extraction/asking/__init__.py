@@ -1,0 +1,1 @@
+"""Questions to TILT, and its answers as typed values."""

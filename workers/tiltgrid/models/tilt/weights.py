@@ -1,0 +1,40 @@
+"""Where TILT's weights lie: our additions and adapters in the package, T5 in the hub's cache."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from tiltgrid.models.weights import CONFIG_FILE, T5, BaseModel, WeightsError
+
+SHIPPED_TILT = Path(__file__).parent / "shipped"
+TILT_FILE = "tilt.safetensors"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TiltConfig:
+    name: str = "tilt-1"
+    base: str = T5.name
+    revision: str = T5.revision
+    rank: int = 32
+    spatial: bool = True
+    image: bool = True
+
+    @property
+    def base_model(self) -> BaseModel:
+        return BaseModel(self.base, self.revision, T5.variable)
+
+    def on_base(self, model: str) -> "TiltConfig":
+        """`model` is a name on the hub. It is pinned to the commit that it has today."""
+        snapshot = BaseModel(model, "main", T5.variable).folder()
+        is_hubs = snapshot.parent.name == "snapshots"
+        return replace(self, base=model, revision=snapshot.name if is_hubs else "main")
+
+    @staticmethod
+    def load(weights: Path) -> "TiltConfig":
+        try:
+            return TiltConfig(**json.loads((weights / CONFIG_FILE).read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise WeightsError(f"{weights} holds no weights of TILT: {error}") from error
+
+    def save(self, weights: Path) -> None:
+        (weights / CONFIG_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
