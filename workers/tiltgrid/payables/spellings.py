@@ -1,12 +1,12 @@
 """Names and numbers reduced to what stays the same, however a bill or an ERP writes them."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable
-from importlib.resources import files
 
-_DATA = tomllib.loads((files(__package__) / "spellings.toml").read_text("utf-8"))
+from tiltgrid.extraction.values import locales
+
+_DATA = locales.table("companies")
 _FILLERS = frozenset(_DATA["fillers"])
 _FORM_OF = {
     spelling: form for form, others in _DATA["legal_forms"].items() for spelling in (form, *others)

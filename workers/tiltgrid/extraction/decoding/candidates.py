@@ -9,7 +9,7 @@ import numpy as np
 from tiltgrid.document.amounts import written
 from tiltgrid.document.fields import HEADER_FIELDS, Kind
 from tiltgrid.extraction import spans
-from tiltgrid.extraction.decoding import prose
+from tiltgrid.extraction.decoding import names, prose
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
 from tiltgrid.extraction.decoding.extents import certainty, floor_below, grown
 from tiltgrid.extraction.values import dates, identifiers, numbers
@@ -18,7 +18,6 @@ _HOPELESS = -7.0
 _MOST_PEAKS = 24
 _REPEAT = 0.5  # the part of its odds that a second printing of a value adds
 _SECOND_READING = 0.7  # what the less usual reading of `1.234` or `03/04/2026` loses
-_OPEN_ENDED = 0.9
 _CHECKSUM = 2.0
 _MOST_GAIN = 3.5  # so that the sums can still overrule how a split number is put together
 # Tills print a digit for the tax class after an amount, and OCR may lose the space.
@@ -128,14 +127,14 @@ def _iban(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Cand
 
 
 def _prose(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterator[Candidate]:
+    if name.endswith("_name"):
+        yield from names.named(evidence, name, peak)
+        return
     # A table's cell must not run on into the next row's.
     block = (prose.block_around if name in HEADER_FIELDS else grown)(evidence, name, peak)
     if value := prose.tidied(evidence.printed(block)):
         odds = prose.odds(evidence, name, block)
         clarity = _legibility(evidence, block) * certainty(evidence, name, block)
-        # Where a name ends is what the network most often gets wrong while sure of it.
-        if name.endswith("_name") and not prose.is_plainly_bounded(evidence, block):
-            clarity *= _OPEN_ENDED
         yield Candidate(value, block, odds, clarity)
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from tiltgrid.document.extraction import Cell, DocumentType
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
-from tiltgrid.extraction.values import currencies
+from tiltgrid.extraction.values import countries, currencies
 
-# A till counts in its country's money, but an invoice may be in any.
+# A till counts in its country's money, as does an invoice that shows no other country.
 _BY_COUNTRY = 0.8
-_BY_COUNTRY_OF_TILL = 0.99
+_AT_HOME = 0.99
 _AMONG_OTHERS = 0.8
 
 
@@ -17,7 +17,8 @@ def currency_of(evidence: Evidence, total: Candidate | None, type: DocumentType)
     marks = {codes for _, codes in currencies.printed(evidence.text, country)}
     if not marks:
         own = currencies.of_country(country)
-        confidence = _BY_COUNTRY_OF_TILL if type == "receipt" else _BY_COUNTRY
+        is_at_home = type == "receipt" or countries.is_only(evidence.text, country)
+        confidence = _AT_HOME if is_at_home else _BY_COUNTRY
         return Cell(value=own, text=None, confidence=confidence, origin="derived") if own else None
     near = _beside(evidence, total) if total else []
     found = currencies.resolve(evidence.printed(near), evidence.text, evidence.conventions)

@@ -1,10 +1,10 @@
 """The header fields that stand by themselves: parties, identifiers and dates."""
 
 import numpy as np
-from rapidfuzz import fuzz
 
 from tiltgrid.document.extraction import Cell, DocumentType
 from tiltgrid.document.fields import HEADER_FIELDS, Kind
+from tiltgrid.extraction.decoding import names
 from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
 
@@ -46,6 +46,4 @@ def _is_the_other_partys(evidence: Evidence, name: str, candidate: Candidate) ->
 def _is_rival(name: str, best: Candidate, other: Candidate) -> bool:
     if name in _SEVERAL:
         return False
-    if HEADER_FIELDS[name] is Kind.TEXT:  # a trading name is mostly a part of the legal one
-        return fuzz.partial_ratio(best.value, other.value, processor=str.casefold) < 80
-    return True
+    return HEADER_FIELDS[name] is not Kind.TEXT or names.are_rivals(best.value, other.value)

@@ -38,6 +38,11 @@ def contenders(text: str, seller_text: str = "") -> tuple[str, ...]:
     return tuple(c for c, score in scores.most_common() if score > best - _LEAD or c in addressed)
 
 
+def is_only(text: str, country: str | None) -> bool:
+    """Whether the text has a firm sign of this country, and of no other."""
+    return [c for c, score in _scores(text).items() if score > _ENOUGH] == [country]
+
+
 def _scores(text: str) -> Counter[str]:
     """Each kind of sign counts once for a country, however often it is printed."""
     scores: Counter[str] = Counter()
