@@ -28,7 +28,12 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 def environment(**settings):
     """The developer's own settings must not reach a test's stack; the downloads may."""
-    kept = ("TILTGRID_CACHE", "TILTGRID_BASE_MODEL", "TILTGRID_TILT_BASE_MODEL")
+    kept = (
+        "TILTGRID_CACHE",
+        "TILTGRID_BASE_MODEL",
+        "TILTGRID_TILT_BASE_MODEL",
+        "TILTGRID_BFLOAT16",
+    )
     plain = {k: v for k, v in os.environ.items() if not k.startswith("TILTGRID_") or k in kept}
     return plain | {f"TILTGRID_{name.upper()}": str(value) for name, value in settings.items()}
 

@@ -1,5 +1,7 @@
 """Where the networks run, and with how many bits."""
 
+import os
+
 import torch
 
 
@@ -9,6 +11,9 @@ def best_device() -> torch.device:
 
 def fast_type(device: torch.device) -> torch.dtype:
     """bfloat16 where the processor has it. Emulated, it would be many times slower."""
+    # The processes that run the networks have variables, and no settings.
+    if os.environ.get("TILTGRID_BFLOAT16") == "0":
+        return torch.float32
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:

@@ -1,0 +1,1 @@
+"""tiltgrid beside what a user would assemble. See __main__.py."""
