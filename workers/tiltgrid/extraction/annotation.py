@@ -36,12 +36,14 @@ def _draw(picture: Image.Image, document: Document, page: int) -> None:
             if cell.box and cell.page == page
         }
 
-    for rows, colour in ((document.line_items, _LINE_ITEM), (document.tax_lines, _TAX_LINE)):
+    tables = [(rows, _LINE_ITEM) for rows in (document.line_items, *document.tables.values())]
+    for rows, colour in (*tables, (document.tax_lines, _TAX_LINE)):
         for cells in filter(None, map(boxes, rows)):
             canvas.rectangle(Box.around(cells.values()), outline=colour)
             for box in cells.values():
                 canvas.rectangle(box, fill=(*colour, 40))
-    for name, box in boxes(document.fields).items():
+    answers = {asked.question: asked.answer for asked in document.answers if asked.answer}
+    for name, box in boxes({**document.fields, **answers}).items():
         canvas.rectangle(box, fill=(*_FIELD, 30), outline=_FIELD)
         if name != "currency":  # its caption would cover that of the amount beside it
             canvas.text((box.x0, box.y0), name, _FIELD, font, anchor="ld")

@@ -1,7 +1,7 @@
 """Questions and a document as word pieces, in chunks that each begin with the questions."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ NOWHERE = -1  # the place and slot of those that have none
 PAD = 0
 
 _CHUNK, _MARGIN = 800, 48
+_LETTERS = 1200  # of the questions in one prompt
 # An answer is pointed at, not spelt, so the middle of a long token can go.
 _PIECES_KEPT = (3, 1)
 # T5 has no pieces for these, and would read a ticked box like an empty one.
@@ -65,8 +66,7 @@ class Prompter:
     def prompt(
         self, questions: Sequence[Question], places: Places, spelt: Sequence[list[int]]
     ) -> Prompt:
-        slots, options = [*self._fixed, *spelt], []
-        asked: list[tuple[int, ...]] = []
+        slots, options, asked = [*self._fixed, *spelt], [], []
         for owner, question in enumerate(questions):
             (worded,) = self.pieces([_worded(question)])
             own = [(piece, NOWHERE) for piece in worded]
@@ -74,29 +74,47 @@ class Prompter:
             for pieces in self.pieces([f"{option}," for option in question.options]):
                 own += [(piece, len(slots)) for piece in pieces]
                 slots.append(pieces)
-            asked += [(p, owner, n - len(own), NOWHERE, s) for n, (p, s) in enumerate(own)]
+            asked += [
+                (piece, owner, position, NOWHERE, slot)
+                for position, (piece, slot) in enumerate(own, -len(own))
+            ]
+        device = places.boxes.device
+        chunks = list(self._chunks(asked, spelt, places))
+        ends = torch.tensor([(pieces[0], pieces[-1]) for pieces in slots], device=device)
+        pairs = zip(questions, options, strict=True)
+        allowed = torch.stack([_allowed(*pair, len(spelt), len(slots)) for pair in pairs])
+        return Prompt(questions, chunks, ends, options, allowed.to(device))
 
-        tokens = ((p, n, FIRST_TOKEN + n) for n, pieces in enumerate(spelt) for p in pieces)
-        tiles = ((PAD, n, NOWHERE) for n in range(len(spelt), len(places.pages)))
-        text = [(p, SHARED, n, at, slot) for n, (p, at, slot) in enumerate(chain(tokens, tiles))]
-        device, chunks = places.boxes.device, []
+    def _chunks(
+        self, asked: Sequence[tuple[int, ...]], spelt: Sequence[list[int]], places: Places
+    ) -> Iterator[Chunk]:
+        """`asked` has a row for each piece of the questions, with the columns of a Chunk."""
+        text = [(p, place, FIRST_TOKEN + place) for place, own in enumerate(spelt) for p in own]
+        text += [(PAD, place, NOWHERE) for place in range(len(spelt), len(places.pages))]
+        (end,) = self._fixed[END]
         for seen, kept in windows(len(text), _CHUNK, _MARGIN):
             rows = [(*row, kept.start == 0) for row in asked]
-            rows += [
-                (p, o, n - seen.start, a, s, n in kept)
-                for p, o, n, a, s in text[seen.start : seen.stop]
-            ]
-            rows.append(
-                (self._fixed[END][0], SHARED, len(seen), NOWHERE, NOWHERE, kept.stop == len(text))
-            )
-            *columns, is_kept = torch.tensor(rows, device=device).T
-            chunks.append(Chunk._make([*columns, is_kept.bool()]))
-        ends = torch.tensor([(pieces[0], pieces[-1]) for pieces in slots], device=device)
-        allowed = [
-            _allowed(q, len(spelt), own, len(slots))
-            for q, own in zip(questions, options, strict=True)
-        ]
-        return Prompt(questions, chunks, ends, options, torch.stack(allowed).to(device))
+            for position, index in enumerate(seen):
+                piece, place, slot = text[index]
+                rows.append((piece, SHARED, position, place, slot, index in kept))
+            rows.append((end, SHARED, len(seen), NOWHERE, NOWHERE, kept.stop == len(text)))
+            *columns, is_kept = torch.tensor(rows, device=places.boxes.device).T
+            yield Chunk._make([*columns, is_kept.bool()])
+
+
+def in_prompts(questions: Sequence[Question]) -> list[list[Question]]:
+    """As few as hold them, and of like size."""
+    most = ceil(len(questions) / ceil(len(questions) / QUESTIONS_A_PROMPT))
+    prompts: list[list[Question]] = []
+    for question in questions:
+        if not prompts or len(prompts[-1]) == most or _letters([*prompts[-1], question]) > _LETTERS:
+            prompts.append([])
+        prompts[-1].append(question)
+    return prompts
+
+
+def _letters(questions: Sequence[Question]) -> int:
+    return sum(len(text) for question in questions for text in (question.text, *question.options))
 
 
 def _worded(question: Question) -> str:
@@ -104,7 +122,7 @@ def _worded(question: Question) -> str:
     return f"{kind}: {question.text}" + " options:" * bool(question.options)
 
 
-def _allowed(question: Question, tokens: int, options: range, slots: int) -> Tensor:
+def _allowed(question: Question, options: range, tokens: int, slots: int) -> Tensor:
     allowed = torch.zeros(2, slots, dtype=torch.bool)
     first, later = allowed
     first[[NONE, *options]] = True

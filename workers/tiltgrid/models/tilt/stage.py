@@ -16,7 +16,7 @@ from tiltgrid.models.precision import best_device, fast_type, mixed
 from tiltgrid.models.tilt.decoding import Decoding
 from tiltgrid.models.tilt.network import Asking, Reading, Tilt
 from tiltgrid.models.tilt.places import places_of
-from tiltgrid.models.tilt.prompts import QUESTIONS_A_PROMPT
+from tiltgrid.models.tilt.prompts import in_prompts
 from tiltgrid.models.tilt.steps import Step, goes_on
 from tiltgrid.models.tilt.tensors import END, FIRST_TOKEN, NONE, Replies, TiltInput, pack, unpack
 from tiltgrid.models.tilt.weights import SHIPPED_TILT
@@ -62,11 +62,8 @@ class TiltStage:
         network = self._network
         places = places_of(document, self._device, image=network.config.image)
         additions, spelt = network.additions(places), network.prompter.spelt(places.words)
-        count, prompts = len(questions), -(-len(questions) // QUESTIONS_A_PROMPT)
-        parts = (
-            questions[n * count // prompts : (n + 1) * count // prompts] for n in range(prompts)
-        )
-        return [Asking(network.prompter.prompt(p, places, spelt), places, additions) for p in parts]
+        prompts = (network.prompter.prompt(own, places, spelt) for own in in_prompts(questions))
+        return [Asking(prompt, places, additions) for prompt in prompts]
 
     def _greedy(self, readings: Sequence[Reading]) -> list[_Reply]:
         decoding = Decoding(self._network, readings)
