@@ -18,7 +18,7 @@ from tiltgrid.jobs.errors import ObjectChangedError, UnreadableObjectError
 from tiltgrid.jobs.store import Store, outages
 from tiltgrid.reading.budget import Budget
 
-_GONE = {"NoSuchKey", "NoSuchVersion"}
+_GONE = {"NoSuchKey", "NoSuchVersion", "InvalidObjectState"}  # The last is for an archived one.
 _UNREADABLE = _GONE | {
     "AccessDenied",
     "BadRequest",
