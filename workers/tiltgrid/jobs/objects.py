@@ -18,7 +18,8 @@ from tiltgrid.jobs.errors import ObjectChangedError, UnreadableObjectError
 from tiltgrid.jobs.store import Store, outages
 from tiltgrid.reading.budget import Budget
 
-_GONE = {"NoSuchKey", "NoSuchVersion", "InvalidObjectState"}  # The last is for an archived one.
+_ARCHIVED = {"InvalidObjectState", "ObjectNotInActiveTierError"}
+_GONE = _ARCHIVED | {"NoSuchKey", "NoSuchVersion"}
 _UNREADABLE = _GONE | {
     "AccessDenied",
     "BadRequest",
