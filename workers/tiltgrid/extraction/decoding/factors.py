@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from tiltgrid.document.amounts import written
-from tiltgrid.document.fields import LINE_CELLS
+from tiltgrid.document.fields import LINE_CELLS, Kind
 from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
 from tiltgrid.extraction.sums import is_product
@@ -16,6 +16,7 @@ from tiltgrid.extraction.values import numbers
 
 PRODUCT_HOLDS = 3.0
 PRESENT = -1.0
+_BY_PRODUCT = 1.5
 
 
 def gives(evidence: Evidence, line: int, amount: Candidate) -> bool:
@@ -45,7 +46,29 @@ def factors(evidence: Evidence, amount: Candidate, free: list[int]) -> dict[str,
     best = max(product(quantities, prices), key=fit)
     if best[1] and not best[0]:
         best = _unglued(evidence, best[1], amount) or best
+    if not (best[0] and best[1] and is_product(best[0].number, best[1].number, amount.number)):
+        best = _just_before(evidence, amount, free) or best
     return {name: candidate for name, candidate in zip(names, best, strict=True) if candidate}
+
+
+def _just_before(
+    evidence: Evidence, amount: Candidate, free: list[int]
+) -> tuple[Candidate, Candidate] | None:
+    """Two figures that stand right before the amount and give it, though the network doubts it."""
+    places = [amount.tokens[0] - 2, amount.tokens[0] - 1]
+    if not (set(places) <= set(free) and evidence.lines[places[0]] == evidence.line_of(amount)):
+        return None
+    # A figure in the description, such as a size, is no quantity.
+    if evidence.scores("line_items.description")[places].max() > PRESENT:
+        return None
+    readings = (numbers.readings(evidence.printed([i]), evidence.conventions) for i in places)
+    for quantity, price in product(*readings):
+        if amount.number and is_product(quantity, price, amount.number):
+            return (
+                Candidate(written(quantity, Kind.NUMBER), places[:1], _BY_PRODUCT),
+                Candidate(written(price), places[1:], _BY_PRODUCT),
+            )
+    return None
 
 
 def _unglued(

@@ -15,6 +15,7 @@ from tiltgrid.extraction.decoding.factors import PRESENT, PRODUCT_HOLDS, factors
 _REACH = 10  # lines that a row may have above or below its amount
 _MOST_APART = 2
 _PRICED = 0.0
+_LIKE_FIRST = 4.0
 _MAIN = ("description", "quantity", "unit_price", "amount")
 
 
@@ -23,7 +24,8 @@ def line_items(evidence: Evidence, amounts: Sequence[Candidate]) -> tuple[dict[s
         return ()
     amounts = sorted(amounts, key=lambda amount: amount.tokens[0])
     lines = [evidence.line_of(amount) for amount in amounts]
-    inner = [_boundary(evidence, upper, lower) for upper, lower in pairwise(amounts)]
+    hanging = _hang_from_their_amounts(evidence, lines[0])
+    inner = [_boundary(evidence, upper, lower, hanging) for upper, lower in pairwise(amounts)]
     edges = [lines[0] - _REACH, *inner, lines[-1] + _REACH + 1]
     # A priced line that the sums have ruled out is no part of its neighbour's row.
     ruled_out = set(evidence.lines[evidence.scores("line_items.amount") > _PRICED]) - set(lines)
@@ -35,7 +37,19 @@ def line_items(evidence: Evidence, amounts: Sequence[Candidate]) -> tuple[dict[s
     return tuple(rows)
 
 
-def _boundary(evidence: Evidence, upper: Candidate, lower: Candidate) -> int:
+def _is_described(evidence: Evidence, first_line: int, last_line: int) -> bool:
+    own = evidence.between(first_line, last_line)
+    return bool((evidence.scores("line_items.description")[own.start : own.stop] > 0).any())
+
+
+def _hang_from_their_amounts(evidence: Evidence, first: int) -> bool:
+    """The first row shows whether a table's text begins on its amounts' lines, or above them."""
+    return _is_described(evidence, first, first) and not _is_described(
+        evidence, first - 2, first - 1
+    )
+
+
+def _boundary(evidence: Evidence, upper: Candidate, lower: Candidate, hanging: bool) -> int:
     """The first line of the lower row."""
     above, below = (evidence.line_of(amount) for amount in (upper, lower))
     top = below - evidence.scores("row_top")[lower.tokens[0]]
@@ -53,7 +67,8 @@ def _boundary(evidence: Evidence, upper: Candidate, lower: Candidate) -> int:
         starts = evidence.scores("row_start")[own.start : own.stop]
         start = np.average(starts, weights=[probability(score) + 1e-6 for score in cells])
         misplaced = sum((place >= line) != belongs_below for place, belongs_below in products)
-        return float(start - abs(line - top)) - PRODUCT_HOLDS * misplaced
+        like_first = hanging and line == below and _is_described(evidence, line, line)
+        return float(start - abs(line - top)) - PRODUCT_HOLDS * misplaced + _LIKE_FIRST * like_first
 
     return max((*between, below), key=fit)
 
@@ -87,5 +102,19 @@ def _description(evidence: Evidence, free: list[int], amount_line: int) -> Candi
     # Of lines that stand apart from one another, those nearest to the amount are the row's.
     runs = np.split(block, np.flatnonzero(np.diff(evidence.lines[block]) > _MOST_APART) + 1)
     block = min(runs, key=lambda run: abs(evidence.lines[run] - amount_line).min()).tolist()
+    block = _without_code(evidence, block)
     value = prose.tidied(evidence.printed(block))
     return Candidate(value, block, float(scores[block].mean())) if value else None
+
+
+def _without_code(evidence: Evidence, block: list[int]) -> list[int]:
+    """One word of letters and digits, with a wide gap after it, is in a column of its own."""
+    first = evidence.tokens[block[0]]
+    code = [index for index in block if evidence.tokens[index].phrase == first.phrase]
+    rest, text = block[len(code) :], evidence.printed(code)
+    is_code = " " not in text and any(map(str.isdigit, text)) and any(map(str.isalpha, text))
+    return (
+        rest
+        if is_code and len(text) > 5 and rest and evidence.lines[rest[0]] == first.line
+        else block
+    )

@@ -1,14 +1,17 @@
 """Tax lines: each printed tax amount with the rate and base that go with it."""
 
+from collections.abc import Sequence
+from decimal import Decimal
 from itertools import product
 
 import numpy as np
 
-from tiltgrid.document.extraction import Cell
+from tiltgrid.document.amounts import column_sum
+from tiltgrid.document.extraction import Cell, Cells
 from tiltgrid.document.fields import TAX_CELLS
 from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
-from tiltgrid.extraction.sums import is_tax
+from tiltgrid.extraction.sums import agree, is_tax
 
 _CONSIDERED = -4.0
 _TAX_HOLDS = 3.0
@@ -36,6 +39,17 @@ def readings(evidence: Evidence) -> list[tuple[dict[str, Cell], ...]]:
         tuple({name: evidence.cell(cell) for name, cell in line.items()} for line in chosen)
         for chosen in ([once] if once == twice else [once, twice])
     ]
+
+
+def bear_out(lines: Sequence[Cells], tax: Decimal, net: Decimal | None, total: Decimal) -> bool:
+    """Whether the lines make up the tax and, by their bases or their one rate, the whole bill."""
+    if not (tax and lines and agree(column_sum(lines, "amount"), tax, len(lines))):
+        return False
+    bases = column_sum(lines, "base")
+    wholes = [bases, bases + tax, *([] if net is None else [net + tax])]
+    rate = Decimal(lines[0]["rate"].value)
+    is_share = len(lines) == 1 and agree(total * rate / (100 + rate), tax)
+    return is_share or any(agree(whole, total, len(lines)) for whole in wholes)
 
 
 def _chosen(lines: list[Line], repeats: int) -> list[Line]:
@@ -80,11 +94,11 @@ def _fit(evidence: Evidence, line: Line) -> float:
 
 
 def _overlap(a: Line, b: Line) -> bool:
-    """Two taxes may have one base, but share no other figure."""
+    """Two taxes that both have an amount may have one base, but share no other figure."""
     return any(
         not set(x.tokens).isdisjoint(y.tokens)
         for (m, x), (n, y) in product(a.items(), b.items())
-        if not m == n == "base"
+        if not (m == n == "base" and "amount" in a and "amount" in b)
     )
 
 

@@ -29,6 +29,7 @@ _TAX_LINES_HOLD = 1.5
 _EACH_TAX_LINE = 0.1  # lines alike count as one unless a sum needs both
 _DUE_HOLDS = 1.0
 _ABSURD = 4.0
+_BORNE_OUT = 0.995
 
 
 @dataclass(frozen=True)
@@ -113,11 +114,16 @@ def _weigh(
 
 
 def _derived(cells: Cells, others: Cells, tax_lines: Sequence[Cells]) -> Iterator[tuple[str, Cell]]:
-    """Totals that the page gives only in parts."""
+    """Totals that the page gives only in parts, and the tax as sure as its lines make it."""
     tax, total = cells.get("tax_total"), cells.get("total")
     parts = [line["amount"] for line in tax_lines if "amount" in line]
     if not tax and parts:
         tax = _computed(column_sum(tax_lines, "amount"), parts)
+    if tax and total:
+        figures = (Decimal(tax.value), number_in(cells, "net_total"), Decimal(total.value))
+        if taxes.bear_out(tax_lines, *figures):
+            tax = replace(tax, confidence=max(tax.confidence, min(total.confidence, _BORNE_OUT)))
+    if tax:
         yield "tax_total", tax
     if tax and total and "net_total" not in cells and others.keys().isdisjoint(_OUTSIDE_NET):
         yield "net_total", _computed(Decimal(total.value) - Decimal(tax.value), [total, tax])
