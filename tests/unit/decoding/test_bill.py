@@ -330,9 +330,47 @@ def test_a_unit_stays_in_its_row():
 
 
 def test_a_name_that_may_run_on_is_safe_only_when_printed_again():
-    open_ended = BILL.replace("GmbH}", "GmbH} Filiale Nord")
+    open_ended = BILL.replace(" GmbH}", "} Filiale Nord")
     assert codes(document(open_ended)) == ["seller_name_unsure"]
-    assert codes(document(open_ended + "Ihre {seller_name Nordlicht Papier GmbH}")) == []
+    assert codes(document(open_ended + "Ihre {seller_name Nordlicht Papier}")) == []
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "{seller_name Nordlicht Papier GmbH} Filiale Nord",
+        "{seller_name,value_start=-1 Nordlicht Papier GmbH}\n{seller_name,value_start=-1 Filiale}",
+        "{seller_name,value_start=-1 PAPYRA}\n{seller_name,value_start=-1 Nordlicht Papier GmbH}",
+        "{seller_name,value_start=-1 Nordlicht Papier}\n{seller_name,value_start=-1 GmbH}",
+    ],
+)
+def test_a_legal_name_is_parted_from_the_trading_name_beside_it(head):
+    bill = document(BILL.replace("{seller_name Nordlicht Papier GmbH}", head))
+    assert bill.fields["seller_name"].value == "Nordlicht Papier GmbH"
+
+
+@pytest.mark.parametrize(("buyer", "held"), [("", []), ("Austin, TX 78701", ["currency_unsure"])])
+def test_an_invoice_without_a_currency_is_safe_only_at_home(buyer, held):
+    plain = BILL.replace(" €", "") + "{seller_tax_id DE136695976}\n" + buyer
+    assert (document(plain).fields["currency"].value, codes(document(plain))) == ("EUR", held)
+
+
+@pytest.mark.parametrize(("rate", "held"), [("19", []), ("7", ["tax_total_unsure"])])
+def test_a_faint_tax_is_safe_if_it_is_its_rates_share_of_the_total(rate, held):
+    rows = ROWS.replace("{p 5,00}      {a 20,00}", "{p 9,75}      {a 39,00}")
+    sums = f"Gesamt {{total 119,00}} €\ninkl. {{rate {rate}}}% MwSt {{tax=1 19,00}}"
+    assert codes(document(HEAD + rows + sums)) == held
+
+
+def test_a_code_column_and_unnoticed_factors_are_told_by_place_and_product():
+    rows = "{d TON_9001}     {d Toner}     2,0000     50,0000     {a 100,00}"
+    (row,) = document(HEAD + rows + SUMS).line_items
+    assert values(row) == {
+        "description": "Toner",
+        "quantity": "2",
+        "unit_price": "50.00",
+        "amount": "100.00",
+    }
 
 
 def test_a_page_with_neither_date_nor_total_is_no_bill():

@@ -40,6 +40,11 @@ def test_the_seller_outweighs_the_buyer():
     assert infer(page, seller).country == "US"
 
 
+def test_a_street_that_is_named_after_a_country_is_not_in_it():
+    seller = "Calle Canada 522, Col. Robles, C.P. 89660 Zapopan"
+    assert infer(f"Lemus S.A. de C.V.\n{seller}\nTotal $ 4.00", seller).country == "MX"
+
+
 def test_nothing_is_assumed():
     assert infer("Total 12") == Conventions()
 

@@ -12,7 +12,7 @@ from tiltgrid.training.scoring import Outcome
 _PRIOR = np.array([1.0, 0.0])
 _PRIOR_SPREAD = np.array([0.5, 1.5])
 _LEAST_SLOPE = 0.05
-_BINS = (0.5, 0.8, 0.9, 0.97, 0.99)
+_BINS = (0.5, 0.8, 0.9, 0.95, 0.99)
 
 
 def fitted_curve(outcomes: Sequence[Outcome]) -> list[float]:

@@ -24,6 +24,9 @@ _MOST_GAIN = 3.5  # so that the sums can still overrule how a split number is pu
 _TAX_CLASS = re.compile(r"(\d+[.,]\d\d)[1-4]")
 _GLUED = 0.5
 _ACCOUNT = re.compile(r"[A-Z]{2}\d\d[A-Z\d]{6,}")
+# Beside a digit, OCR takes 0 and 1 for letters while sure of them.
+_DIGIT_OR_LETTER = re.compile(r"\d[OoIl]|[Ool]0")
+_MAY_BE_MISREAD = 0.7
 _CAPTION_DEBRIS = re.compile(r"^[\W_]+|[^\w)]+$")
 
 
@@ -98,6 +101,8 @@ def _identifier(evidence: Evidence, name: str, kind: Kind, peak: int) -> Iterato
     value = _CAPTION_DEBRIS.sub("", evidence.printed(span))
     odds = float(evidence.scores(name)[peak])
     clarity = _legibility(evidence, span) * certainty(evidence, name, span)
+    if _legibility(evidence, span) < 1 and _DIGIT_OR_LETTER.search(value):
+        clarity *= _MAY_BE_MISREAD
     if kind is Kind.TAX_ID:
         value = identifiers.tax_id(value)
         if identifiers.tax_id_is_valid(value):

@@ -8,7 +8,7 @@ from tiltgrid.extraction.decoding.candidates import candidates
 from tiltgrid.extraction.decoding.evidence import Evidence, probability
 from tiltgrid.extraction.values import identifiers, mentions
 
-SAFE = 0.97
+SAFE = 0.95
 _BOOKED = (*REQUIRED_FIELDS, "iban", "tax_total")
 # Where one of these is absent, the network must also be sure that it is not printed.
 _OPTIONAL = ("invoice_number", "iban", "tax_total")

@@ -27,9 +27,9 @@ def contenders(text: str, seller_text: str = "") -> tuple[str, ...]:
     """The countries that the evidence leaves open: one if it is settled, none if there is none."""
     scores = _scores(text)
     scores.update(dict.fromkeys(sorted(set(_by_currency(text))), _CURRENCY_WEIGHT))
-    of_seller = _scores(seller_text)
+    of_seller = _scores(seller_text, is_address=True)
     for country, score in of_seller.items():
-        scores[country] += _SELLER_WEIGHT * score
+        scores[country] += (_SELLER_WEIGHT if score > _ENOUGH else _SELLER_WEIGHT // 2) * score
     best = max(scores.values(), default=0)
     if best < _ENOUGH:
         return ()
@@ -43,21 +43,23 @@ def is_only(text: str, country: str | None) -> bool:
     return [c for c, score in _scores(text).items() if score > _ENOUGH] == [country]
 
 
-def _scores(text: str) -> Counter[str]:
+def _scores(text: str, *, is_address: bool = False) -> Counter[str]:
     """Each kind of sign counts once for a country, however often it is printed."""
     scores: Counter[str] = Counter()
     if not text:
         return scores
     folded = locales.fold(text)
-    words = _WORD.findall(folded)
-    phrases = {*words, *(" ".join(words[i : i + n]) for n in (2, 3) for i in range(len(words)))}
+    phrases = _phrases_in(_WORD.findall(folded))
+    # Streets are named after countries too, but an address ends with its own.
+    ends = (_phrases_in(_WORD.findall(line)[-3:]) for line in folded.splitlines())
+    named = set().union(*ends) if is_address else phrases
     signs: tuple[tuple[int, Iterable[str]], ...] = (
         (4, _vat_countries(text)),
         (3, (iban[:2] for iban in filter(identifiers.iban_is_valid, identifiers.ibans(text)))),
         (3, _by_form("forms", text)),
         (2, _by_form("shared_forms", text)),
         (3, _by_phone(text)),
-        (2, _by_phrase(_names(), phrases)),
+        (2, _by_phrase(_names(), named)),
         (2, _by_phrase(_phrases("words"), phrases)),
         (2, _by_phrase(_phrases("places"), phrases)),
         (2, _by_phrase(_phrases("languages"), phrases)),
@@ -66,6 +68,10 @@ def _scores(text: str) -> Counter[str]:
     for weight, countries in signs:
         scores.update(dict.fromkeys(sorted(set(countries)), weight))
     return scores
+
+
+def _phrases_in(words: list[str]) -> set[str]:
+    return {" ".join(words[i : i + n]) for n in (1, 2, 3) for i in range(len(words))}
 
 
 def _vat_countries(text: str) -> Iterator[str]:
