@@ -33,6 +33,8 @@ class T5(nn.Module):
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         self.base: Any = T5ForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
+        # transformers calls them tied in every T5, which peft warns of where they are not.
+        self.base.config.tie_word_embeddings = self.base.lm_head.weight is self.base.shared.weight
         self.width: int = self.base.config.d_model
         self.heads: int = self.base.config.num_heads
         self.embedding_size = float(self.base.shared.weight.detach()[:2000].std())
