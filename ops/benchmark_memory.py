@@ -12,7 +12,6 @@ import json
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-from tempfile import gettempdir
 
 from tiltgrid.document.extraction import Cell
 from tiltgrid.document.part import Part
@@ -117,7 +116,7 @@ def measured(groups, bills, show_misses):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", nargs="+", type=Path)
-    parser.add_argument("--cache", type=Path, default=Path(gettempdir(), "tiltgrid-pages"))
+    parser.add_argument("--cache", type=Path, default=Path("runs/cache"))
     parser.add_argument("--weights", type=Path, default=SHIPPED)
     parser.add_argument("--misses", action="store_true", help="list one seller's header errors")
     options = parser.parse_args()
