@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import torch
@@ -12,11 +13,12 @@ from ops.benchmark_reading import read_by_stock
 from ops.speed import baselines
 from ops.speed.samples import Row, Sample, Samples
 from tiltgrid.document.page import Page
+from tiltgrid.document.request import BILLS
 from tiltgrid.document.schema import Question
 from tiltgrid.extraction.asking.inputs import tilt_input
 from tiltgrid.extraction.inputs import page_input
-from tiltgrid.extraction.pipeline import documents_in
-from tiltgrid.extraction.stages import WatchedScorer
+from tiltgrid.extraction.requested import Networks, documents_for
+from tiltgrid.extraction.stages import WatchedAnswerer, WatchedScorer
 from tiltgrid.models.local import LocalScorer
 from tiltgrid.models.tilt.network import Asking, Tilt
 from tiltgrid.models.tilt.places import places_of
@@ -65,19 +67,19 @@ def pages(samples: Samples) -> Iterator[Row]:
     def assembled(data: bytes) -> float:
         return _seconds(lambda: [baselines.encoded(lines) for lines in baselines.mined(data)])
 
-    scorer = LocalScorer()
+    ours = Networks(cache(LocalScorer), cache(TiltStage))
     for kind, files, baseline, target in (
         ("scanned", samples.scanned, lambda data: read_by_stock(data)["seconds"], "2.5x"),
         ("digital", samples.digital, assembled, "4x"),
     ):
         for sample in files[:1]:  # which loads the models of both
-            _staged(sample, scorer, Counter()), baseline(sample.data)
+            _staged(sample, ours, Counter()), baseline(sample.data)
         for size, is_small in ((f"1 or {_SMALL} pages", True), ("longer", False)):
             chosen = [sample for sample in files if (sample.pages <= _SMALL) == is_small]
             stages: Counter[str] = Counter()
             theirs = 0.0
             for sample in chosen:
-                _staged(sample, scorer, stages)
+                _staged(sample, ours, stages)
                 theirs += baseline(sample.data)
             if count := sum(sample.pages for sample in chosen):
                 work = f"{kind} page: {len(chosen)} files, {size}, {count} pages"
@@ -86,7 +88,7 @@ def pages(samples: Samples) -> Iterator[Row]:
                 yield "by stage, ms", ", ".join(profile), "", "", ""
 
 
-def _staged(sample: Sample, scorer: LocalScorer, stages: Counter[str]) -> None:
+def _staged(sample: Sample, networks: Networks, stages: Counter[str]) -> None:
     now = ["read", time.process_time()]
 
     def enter(stage: str) -> None:
@@ -95,7 +97,12 @@ def _staged(sample: Sample, scorer: LocalScorer, stages: Counter[str]) -> None:
 
     parts = list(read(sample.data, xml=False))
     enter("serialise")
-    documents_in(parts, WatchedScorer(scorer, enter))
+    scorer, answerer = networks.scorer(), networks.answerer()
+    watched = Networks(
+        lambda: WatchedScorer(scorer, enter),
+        lambda: WatchedAnswerer(answerer, lambda stage: enter(stage.replace("infer", "tilt"))),
+    )
+    documents_for(BILLS, parts, watched)
     enter("")
 
 

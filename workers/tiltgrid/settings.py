@@ -84,6 +84,7 @@ class Settings(BaseSettings):
     base_model: Folder | None = None
     tilt_weights: Folder | None = None
     tilt_base_model: Folder | None = None
+    second_opinion: bool = True
     bfloat16: Literal["0", "1"] = "1"
     workers: PositiveInt = Field(default_factory=_cores)
     triton_instances: PositiveInt | None = None

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from tests.sketches import codes, page_of, values
+from tests.sketches import codes, document, page_of, values
 from tiltgrid.document import schema_file
 from tiltgrid.extraction.asking import answers
+from tiltgrid.extraction.asking.second_opinion import with_second_opinion
 from tiltgrid.models.bertgrid.tensors import unpack_text
 from tiltgrid.models.tilt.tensors import END, FIRST_TOKEN, NEXT_CELL, NO, NONE, YES, Replies
 
@@ -25,10 +26,9 @@ class Scripted:
     model = "scripted"
 
     def __init__(self, **script):
-        self.script, self.calls = script, 0
+        self.script = script
 
     def answer(self, document, questions):
-        self.calls += 1
         words = unpack_text(document.text)
         slots = {"|": NEXT_CELL, "yes": YES, "no": NO}
         slots |= {word: FIRST_TOKEN + index for index, word in enumerate(words)}
@@ -64,24 +64,24 @@ def read(entries, *sketches, **script):
     ],
 )
 def test_an_answer_has_the_pages_spelling_and_box(kind, said, value, text):
-    document = read(f"fields: {{it: {{type: {kind}}}}}", it=said)
-    cell = document.fields["it"]
+    found = read(f"fields: {{it: {{type: {kind}}}}}", it=said)
+    cell = found.fields["it"]
     assert (cell.value, cell.text, cell.origin, cell.inferred) == (value, text, "tilt", False)
     line = next(line for line in PAGE.splitlines() if text in line)
     assert cell.box.x0 == pytest.approx(line.rindex(text) / 100, abs=0.002)
-    assert document.decision == "approved"
+    assert found.decision == "approved"
 
 
 def test_what_is_not_of_the_type_is_passed_over_or_absent():
     fields = "fields: {a: {type: date}, b: {type: amount}}"
-    document = read(fields, a={"Loaded": 0.7, "25.03.2026": 0.3}, b="Rope")
-    assert values(document.fields) == {"a": "2026-03-25"}
-    assert codes(document) == ["a_unsure", "b_unsure"]
+    found = read(fields, a={"Loaded": 0.7, "25.03.2026": 0.3}, b="Rope")
+    assert values(found.fields) == {"a": "2026-03-25"}
+    assert codes(found) == ["a_unsure", "b_unsure"]
 
 
 def test_an_absent_value_is_left_out_and_holds_nothing():
-    document = read("fields: {it: {type: text}}")
-    assert (document.fields, document.decision) == ({}, "approved")
+    found = read("fields: {it: {type: text}}")
+    assert (found.fields, found.decision) == ({}, "approved")
 
 
 def test_a_date_with_two_readings_is_not_sure():
@@ -111,3 +111,28 @@ def test_columns_with_wrapped_and_empty_cells_make_rows():
 def test_a_value_is_found_on_the_last_of_very_many_pages():
     cell = read("fields: {it: {type: id}}", *["filler"] * 44, "Seal Z", it="Z").fields["it"]
     assert (cell.value, cell.page) == ("Z", 45)
+
+
+BILL = """
+{seller_name Nordlicht Papier GmbH}
+Nr. {invoice_number=0.5 2041}   Kunde 77   {issue_date 14.03.2026}
+{d Toner}   {a 119,00}
+Gesamt {total 119,00} €
+"""
+
+
+@pytest.mark.parametrize(
+    ("said", "reasons"),
+    [("2041", []), ("77", ["invoice_number_unsure"]), ({"2041": 0.7}, ["invoice_number_unsure"])],
+)
+def test_only_a_firm_agreement_settles_a_doubt(said, reasons):
+    bill = with_second_opinion(document(BILL), lambda: Scripted(**{"invoice number": said}))
+    assert (bill.fields["invoice_number"].value, codes(bill)) == ("2041", reasons)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("=0.5", ""), ("=0.5", "=-1"), ("{a 119,00}", "{a 100,00}")]
+)
+def test_no_opinion_is_sought_where_it_could_not_approve_the_bill(old, new):
+    bill = document(BILL.replace(old, new))
+    assert with_second_opinion(bill, lambda: pytest.fail("TILT was loaded")) is bill

@@ -44,7 +44,7 @@ def evaluate(
         weights=settings.weights if is_tilt else weights or settings.weights,
         tilt_weights=weights or settings.tilt_weights if is_tilt else settings.tilt_weights,
     )
-    networks = Networks(cache(recipe.scorer), cache(recipe.answerer))
+    networks = Networks(cache(recipe.scorer), cache(recipe.answerer), settings.second_opinion)
     documents = read_labels(labels, request.schema)
     labelled = track(documents, "Scoring", console=Console(stderr=True), transient=True)
     scores = Scores(exact=exact, schema=request.schema)

@@ -63,6 +63,7 @@ def extracted(
         xml=xml,
         weights=settings.weights,
         tilt_weights=settings.tilt_weights,
+        second_opinion=settings.second_opinion,
         usual=request,
     )
     idle: LifoQueue[Extractor] = LifoQueue()

@@ -58,6 +58,7 @@ class Recipe:
     weights: Path | None = None
     deployed: bytes | None = field(default=None, repr=False)  # An archive, in place of `weights`.
     tilt_weights: Path | None = None
+    second_opinion: bool = True
     usual: Request = BILLS  # Its networks are loaded before the first file's time begins.
     triton_url: str | None = None
     triton_seconds: float = 60
@@ -224,6 +225,7 @@ def answer_parent() -> None:
         networks = Networks(
             lambda: WatchedScorer(scorer(), answer),
             cache(lambda: WatchedAnswerer(recipe.answerer(), answer)),
+            recipe.second_opinion,
         )
         networks.load_for(recipe.usual)
     except Exception as error:

@@ -10,6 +10,7 @@ from tiltgrid.document.schema import Schema
 from tiltgrid.extraction import pipeline
 from tiltgrid.extraction.asking.answers import answered, by_schema
 from tiltgrid.extraction.asking.bills import scored_by_tilt
+from tiltgrid.extraction.asking.second_opinion import with_second_opinion
 from tiltgrid.extraction.checks import without_doubles
 from tiltgrid.models.scorer import Scorer
 from tiltgrid.models.tilt.tensors import Answerer
@@ -21,6 +22,7 @@ class Networks:
 
     scorer: Callable[[], Scorer]
     answerer: Callable[[], Answerer]
+    second_opinion: bool = True
 
     def load_for(self, request: Request) -> None:
         if request.engine is Engine.BERTGRID:
@@ -38,6 +40,8 @@ def documents_for(
         documents = tuple(without_doubles(d for p in parts for d in _bills(p, networks.answerer())))
     else:
         documents = pipeline.documents_in(parts, networks.scorer())
+        if networks.second_opinion:
+            documents = tuple(with_second_opinion(d, networks.answerer) for d in documents)
     if not request.questions:
         return documents
     return tuple(answered(d, request.questions, networks.answerer()) for d in documents)

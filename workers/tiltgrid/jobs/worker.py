@@ -35,6 +35,7 @@ def run(settings: Settings) -> None:
                 limits=settings.limits,
                 weights=settings.weights,
                 tilt_weights=settings.tilt_weights,
+                second_opinion=settings.second_opinion,
                 triton_url=settings.triton_url,
                 triton_seconds=settings.triton_seconds,
                 memory_mb=settings.job_memory_mb,
