@@ -71,7 +71,7 @@ FAULTS = (
     Fault("SIGKILL worker", _program("worker"), True),
     Fault("SIGKILL API", _program("api")),
     Fault("SIGKILL Triton", _program("triton"), True),
-    Fault("SIGKILL Triton's stub", _killing(lambda s: s.process("triton").children()[:1]), True),
+    Fault("SIGKILL Triton's stub", _killing(lambda s: [s.stub("bert_encoder")]), True),
     Fault("SIGKILL MinIO", _program("minio")),
     Fault("SIGKILL Postgres", _program("postgres")),
     Fault("empty Redis", _emptied_redis, needs_held_jobs=True),

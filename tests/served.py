@@ -155,6 +155,11 @@ class Served:
     def process(self, name):
         return psutil.Process(self._pid(name))
 
+    def stub(self, model):
+        """The process in which Triton runs a model."""
+        stubs = self.process("triton").children()
+        return next(stub for stub in stubs if f"/{model}/1/model.py" in " ".join(stub.cmdline()))
+
     def kill(self, name):
         """SIGKILL a program and wait until `serve` has started its successor."""
         process = self.process(name)

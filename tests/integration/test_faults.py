@@ -26,10 +26,11 @@ def done_once(stack, job_id, attempts=1):
     assert len(stack.result(job_id)["documents"]) == 1
 
 
-def test_a_dead_model_process_costs_no_attempt(stack):
+@pytest.mark.parametrize("model", ["bert_encoder", "tilt"])
+def test_a_dead_model_process_costs_no_attempt(stack, model):
     triton = stack.process("triton")
-    triton.children()[0].kill()
-    job_id = stack.submit(bill())
+    stack.stub(model).kill()
+    job_id = stack.post(bill(), data={"questions": "Who?"}).json()["id"]
     eventually(lambda: not is_alive(triton))
     assert eventually(lambda: stack.job(job_id)["delayed_by"])["code"] == "unavailable"
     assert "Triton" in stack.http.get("/readyz").json()["triton"]

@@ -4,6 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.served import eventually
+from tiltgrid.document.errors import UnavailableError
 from tiltgrid.models.bertgrid.tensors import TRAITS, PageInput, pack_text
 from tiltgrid.models.triton import InferenceError, TritonScorer
 from tiltgrid.models.weights import SHIPPED, ModelConfig
@@ -39,6 +41,13 @@ def test_pages_of_different_lengths_share_batches_and_keep_their_own_scores(stac
         (alone,) = scorer.score([one])
         np.testing.assert_allclose(scores.token_scores, alone.token_scores, atol=1e-3)
     assert scorer.model == ModelConfig.load(SHIPPED).name
+
+
+def test_a_check_notices_that_tilt_alone_does_not_answer(stack):
+    with closing(TritonScorer(stack.servers()["triton_url"], 2)) as scorer:
+        with stack.frozen(stack.stub("tilt")), pytest.raises(UnavailableError):
+            scorer.check()
+        eventually(stack.ready)
 
 
 def test_a_bad_page_is_no_outage_and_spares_its_batch(scorer):

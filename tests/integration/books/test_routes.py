@@ -59,6 +59,7 @@ def test_a_clerk_clears_a_bill(books, http):
         "page": 1,
         "confidence": 1,
         "origin": "human",
+        "inferred": False,
     }
     assert refused(approve(json={"revision": 1})) == (409, "stale_revision")
 

@@ -3,6 +3,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tiltgrid.models.served import device_of, named, respond
+from tiltgrid.models.tilt.tensors import NO_REPLIES, unpack
 from tiltgrid.models.tilt.weights import SHIPPED_TILT, TiltConfig
 
 
@@ -10,11 +11,12 @@ class TritonPythonModel:
     def initialize(self, args):
         self._weights = Path(os.environ.get("TILTGRID_TILT_WEIGHTS") or SHIPPED_TILT)
         self._device = device_of(args)
-        TiltConfig.load(self._weights).base_model.folder()
+        config = TiltConfig.load(self._weights)
+        config.base_model.folder()
+        self._idle = named(lambda probes: [NO_REPLIES for _ in probes], config.name)
 
     def execute(self, requests):
-        stage = self._stage
-        return respond(lambda _: stage, requests)
+        return respond(lambda request: self._stage if unpack(request)[1] else self._idle, requests)
 
     @cached_property
     def _stage(self):

@@ -10,6 +10,7 @@ from tritonclient import grpc
 from tritonclient.utils import np_to_triton_dtype
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
+from tiltgrid.document.page import PICTURE_SHAPE
 from tiltgrid.document.schema import Question
 from tiltgrid.models import archive
 from tiltgrid.models.arrays import Arrays
@@ -33,6 +34,13 @@ PROBE = PageInput(
     boxes=np.array([[0, 0, 1, 1]], np.float32),
     lines=np.zeros(1, np.int32),
     traits=np.zeros((1, TRAITS), np.float32),
+)
+# With no questions, TILT's process answers without loading its network.
+_UNASKED = TiltInput(
+    **vars(PROBE),
+    pages=PROBE.lines,
+    regions=PROBE.boxes,
+    pictures=np.zeros((0, *PICTURE_SHAPE), np.uint8),
 )
 
 _Reply = SimpleQueue[tuple[Any, Any]]
@@ -70,7 +78,9 @@ class TritonScorer:
 
     def check(self) -> None:
         """A real inference: Triton calls itself healthy even when a model's process is dead."""
+        reply = _send(self._client, TILT, pack(_UNASKED, []), self._seconds)
         self.score([PROBE])
+        _outputs(*reply.get(), ())
 
     def score(self, pages: Sequence[PageInput]) -> list[PageScores]:
         # With a fixed deadline, very dense pages would seem to meet an outage on every run.

@@ -38,6 +38,13 @@ class Replies:
     path_chances: NDArray[np.float32]  # of each of those steps
 
 
+NO_REPLIES: Arrays = {
+    "chances": np.zeros((0, 1), np.float32),
+    "paths": np.zeros((0, 1), np.int32),
+    "path_chances": np.zeros((0, 1), np.float32),
+}
+
+
 class Answerer(Protocol):
     """What the pipeline needs of TILT, wherever it runs."""
 
