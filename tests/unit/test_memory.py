@@ -81,7 +81,7 @@ def test_a_logo_that_cannot_be_read_is_named_by_the_sellers_other_signs():
 
 
 def test_approving_an_unsure_bill_makes_the_next_one_sure():
-    first = FIRST.replace("{seller_name ", "{seller_name=0 ").replace("number R", "number=0 R")
+    first = FIRST.replace("{seller_name ", "{seller_name=-3 ").replace("number R", "number=0 R")
     assert codes(document(following(first))) == ["invoice_number_unsure", "seller_name_unsure"]
     assert taught(first).decision == "approved"
 
