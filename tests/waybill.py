@@ -8,7 +8,7 @@ SCHEMA = """\
 name: waybill
 fields:
   number: {type: id, question: What is the waybill number?}
-  carrier: {type: text, question: Who is the carrier?}
+  shipper: {type: text, question: Who is the shipper?}
   loaded: {type: date, question: When was it loaded?}
   insured: {type: amount, question: What is the insured value?}
   passport: {type: id, question: What is the passport number?}
@@ -20,7 +20,7 @@ tables:
 """
 FIELDS = {
     "number": "WB-40417",
-    "carrier": "Quillfeather Haulage Ltd",
+    "shipper": "Marrowby Metals Ltd",
     "loaded": "2026-03-25",
     "insured": "8450.00",
     "kind": "waybill",

@@ -37,7 +37,7 @@ def test_ask_gives_words_with_their_place_or_nothing(files):
     assert (absent["question"], absent["answer"]) == ("What is the blood type?", "")
 
 
-def test_a_schema_that_was_never_trained_on_is_filled(files):
+def test_a_schema_is_filled_with_typed_values_and_rows(files):
     (document,) = documents("extract", files[0], "--schema", files[1])
     assert values(document["fields"]) == FIELDS
     assert list(map(values, document["tables"]["goods"])) == GOODS
