@@ -367,6 +367,7 @@ def test_a_code_column_and_unnoticed_factors_are_told_by_place_and_product():
     (row,) = document(HEAD + rows + SUMS).line_items
     assert values(row) == {
         "description": "Toner",
+        "product_code": "TON_9001",
         "quantity": "2",
         "unit_price": "50.00",
         "amount": "100.00",

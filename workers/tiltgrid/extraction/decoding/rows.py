@@ -1,6 +1,8 @@
 """Line items. Each has one amount; the network's row starts and row boxes say where it ends."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +18,7 @@ _REACH = 10  # lines that a row may have above or below its amount
 _MOST_APART = 2
 _PRICED = 0.0
 _LIKE_FIRST = 4.0
+_CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d_])\S{6,}")
 _MAIN = ("description", "quantity", "unit_price", "amount")
 
 
@@ -79,7 +82,7 @@ def _row(evidence: Evidence, amount: Candidate, area: list[int]) -> dict[str, Ce
     taken = {index for candidate in chosen.values() for index in candidate.tokens}
     free = [index for index in free if index not in taken]
     if description := _description(evidence, free, evidence.line_of(amount)):
-        chosen["description"] = description
+        chosen |= _parted(evidence, description)
         free = [index for index in free if index not in description.tokens]
     for name in LINE_CELLS.keys() - _MAIN:
         likely = [index for index in free if evidence.scores(f"line_items.{name}")[index] > 0]
@@ -102,19 +105,19 @@ def _description(evidence: Evidence, free: list[int], amount_line: int) -> Candi
     # Of lines that stand apart from one another, those nearest to the amount are the row's.
     runs = np.split(block, np.flatnonzero(np.diff(evidence.lines[block]) > _MOST_APART) + 1)
     block = min(runs, key=lambda run: abs(evidence.lines[run] - amount_line).min()).tolist()
-    block = _without_code(evidence, block)
     value = prose.tidied(evidence.printed(block))
     return Candidate(value, block, float(scores[block].mean())) if value else None
 
 
-def _without_code(evidence: Evidence, block: list[int]) -> list[int]:
+def _parted(evidence: Evidence, description: Candidate) -> dict[str, Candidate]:
     """One word of letters and digits, with a wide gap after it, is in a column of its own."""
-    first = evidence.tokens[block[0]]
-    code = [index for index in block if evidence.tokens[index].phrase == first.phrase]
-    rest, text = block[len(code) :], evidence.printed(code)
-    is_code = " " not in text and any(map(str.isdigit, text)) and any(map(str.isalpha, text))
-    return (
-        rest
-        if is_code and len(text) > 5 and rest and evidence.lines[rest[0]] == first.line
-        else block
-    )
+    first = evidence.tokens[description.tokens[0]]
+    code = [i for i in description.tokens if evidence.tokens[i].phrase == first.phrase]
+    rest, text = description.tokens[len(code) :], evidence.printed(code)
+    words = prose.tidied(evidence.printed(rest))
+    if not (_CODE.fullmatch(text) and words and evidence.lines[rest[0]] == first.line):
+        return {"description": description}
+    return {
+        "product_code": replace(description, value=text, tokens=code),
+        "description": replace(description, value=words, tokens=rest),
+    }
