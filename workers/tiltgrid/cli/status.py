@@ -55,6 +55,8 @@ def status(
 
 
 def connected() -> "Client":
+    # httpx would import its own command line, which takes a fifth of the time that ours runs.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     from tiltgrid.client import Client
 
     return Client.from_environment()
