@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from pypdf.generic import DecodedStreamObject, NameObject, RectangleObject
+from reportlab.lib.utils import ImageReader
 
-from tests.saved_forms import FORMS, LINES, TEXTS, TOTAL, digital, edited, pdf, write
+from tests.saved_forms import FORMS, LINES, TEXTS, TOTAL, digital, drawn, edited, pdf, write
 from tiltgrid.reading.files import read
 
 
@@ -138,3 +139,19 @@ def test_an_accent_painted_apart_joins_its_letter():
 def test_euro_signs_in_a_standard_font_do_not_shift_the_rest_of_the_line(font):
     text = "Desk €1.00 €2.00 €3.00 €4.00 Total €1,190.00 €"
     assert page_of(pdf(lambda canvas: write(canvas, [(30, 200, text)], font))).text == text
+
+
+def test_underlines_below_a_logo_are_no_words():
+    def letterhead(canvas):
+        canvas.setFont("Helvetica-Bold", 24)
+        canvas.drawString(30, 260, "HALDEN 24")
+
+    def paint(canvas):
+        canvas.drawImage(ImageReader(drawn(pdf(letterhead))), 0, 490, 420, 300)
+        for y in range(700, 100, -40):
+            for x in (40, 70, 100, 130):
+                write(canvas, [(x, y, "Rate")])
+                canvas.line(x, y - 2, x + 20, y - 2)
+
+    words = [word.text for word in page_of(pdf(paint, size=(612, 792))).words]
+    assert words == ["HALDEN", "24", *["Rate"] * 60]

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Grey = NDArray[np.uint8]
 
+_AT_ONCE = 128  # words that are compared with all others
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sighting:
@@ -38,13 +40,18 @@ def overlapping(these: Sequence[Sighting], those: Sequence[Sighting]) -> Iterato
     """The indices of pairs that run the same way, and share a third of the smaller word."""
     if not those:
         return
-    x, y, width, height, angle = np.array([(s.x, s.y, s.width, s.height, s.angle) for s in those]).T
-    for i, s in enumerate(these):
-        cos, sin = math.cos(s.angle), math.sin(s.angle)
-        along, down = (x - s.x) * cos + (y - s.y) * sin, (y - s.y) * cos - (x - s.x) * sin
-        shared = (
-            ((width + s.width) / 2 - np.abs(along) > np.minimum(width, s.width) / 3)
-            & (np.abs(down) < np.maximum(height, s.height) / 2)
-            & (np.cos(angle - s.angle) > 0.98)
-        )
-        yield from ((i, int(j)) for j in np.flatnonzero(shared))
+    x, y, width, height, angle = _columns(those)
+    for start in range(0, len(these), _AT_ONCE):
+        own_x, own_y, own_width, own_height, own_angle = _columns(these[start : start + _AT_ONCE])
+        cos, sin = np.cos(own_angle), np.sin(own_angle)
+        down = np.outer(cos, y) - np.outer(sin, x) - (own_y * cos - own_x * sin)[:, None]
+        i, j = np.nonzero(np.abs(down) < np.maximum.outer(own_height, height) / 2)
+        along = (x[j] - own_x[i]) * cos[i] + (y[j] - own_y[i]) * sin[i]
+        shared = (width[j] + own_width[i]) / 2 - np.abs(along)
+        meet = shared > np.minimum(width[j], own_width[i]) / 3
+        meet &= np.cos(angle[j] - own_angle[i]) > 0.98
+        yield from zip((start + i[meet]).tolist(), j[meet].tolist(), strict=True)
+
+
+def _columns(words: Sequence[Sighting]) -> NDArray[np.float64]:
+    return np.array([(s.x, s.y, s.width, s.height, s.angle) for s in words]).T

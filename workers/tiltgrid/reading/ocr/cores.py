@@ -15,8 +15,10 @@ _GROW = 0.7
 _WAIST = 0.75
 
 
-def strips_of(likelihood: Floats, across: float, down: float) -> Iterator[Strip]:
-    """`across` and `down` are the picture's pixels to one of `likelihood`."""
+def strips_of(
+    likelihood: Floats, across: NDArray[np.float64], down: NDArray[np.float64], pixel: float
+) -> Iterator[Strip]:
+    """Its columns and rows lie at `across` and `down` on the picture, and are `pixel` wide."""
     count, labels, boxes, _ = cv2.connectedComponentsWithStats((likelihood > 0.3).astype(np.uint8))
     for label in range(1, count):
         left, top, width, height, _ = boxes[label]
@@ -25,7 +27,7 @@ def strips_of(likelihood: Floats, across: float, down: float) -> Iterator[Strip]
         for first, last in _rows(core):
             ys, xs = np.nonzero(core[first:last])
             if len(xs) >= 6 and core[first:last][ys, xs].mean() > 0.5:
-                yield _fitted((xs + left + 0.5) * across, (ys + top + first + 0.5) * down, across)
+                yield _fitted(across[xs + left], down[ys + top + first], pixel)
 
 
 def _rows(core: Floats) -> list[tuple[int, int]]:

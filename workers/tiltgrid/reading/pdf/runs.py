@@ -84,7 +84,7 @@ def _phrases(glyphs: Sequence[Glyph]) -> Iterator[list[tuple[int, Glyph]]]:
             yield phrase
             phrase = []
         if text:
-            phrase.append((order, glyph._replace(text=text)))
+            phrase.append((order, glyph if text == glyph.text else glyph._replace(text=text)))
     if phrase:
         yield phrase
 
