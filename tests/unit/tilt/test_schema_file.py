@@ -51,6 +51,7 @@ def test_other_ways_to_save_it_give_the_same_schema(saved):
         ("type: id", "type: money", "line 3: the type 'money' is not one of id, text"),
         ("größe: {type: number}", "größe: {question: size}", "line 4: `größe` needs a `type`"),
         ("größe:", "number:", "line 4: `number` is there twice"),
+        ("größe:", "parcels:", "line 4: `parcels` is the name of a table too"),
         ("größe:", "a.b:", "line 4: the name 'a.b' must be"),
         ("    question: Is", "    qestion: Is", "line 7: `cold` has no key 'qestion'"),
         ("    question: Is", "\tquestion: Is", "line 7: this is not YAML"),

@@ -71,6 +71,8 @@ def _schema(root: Node) -> Schema:
         raise _fault(root, "a schema needs a `name`")
     fields = _entries(parts["fields"], "`fields`") if "fields" in parts else {}
     tables = _entries(parts["tables"], "`tables`") if "tables" in parts else {}
+    for name in fields.keys() & tables.keys():
+        raise _fault(fields[name], f"`{name}` is the name of a table too")
     columns = {name: _entries(node, f"the table `{name}`") for name, node in tables.items()}
     if not 0 < len(fields) + sum(map(len, columns.values())) <= MOST_QUESTIONS:
         raise _fault(root, f"a schema needs 1 to {MOST_QUESTIONS} fields and columns")

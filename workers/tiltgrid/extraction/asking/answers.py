@@ -19,8 +19,6 @@ _PAGES_AT_ONCE = 20
 
 
 def answered(document: Document, questions: Sequence[str], answerer: Answerer) -> Document:
-    if not questions:
-        return document
     found: list[list[Cell | None]] = [[] for _ in questions]
     for typist, replies in _asked(document.read_pages, list(map(Question, questions)), answerer):
         for cells, reply in zip(found, replies, strict=True):
