@@ -74,7 +74,7 @@ def main() -> None:
             ("eager", options.device, requests, 1),
             ("served", options.device, requests, batch),
         ):
-            plain = patch.dict("os.environ", TILTGRID_BFLOAT16="0")
+            plain = patch.dict("os.environ", TILTGRID_BFLOAT16="0", TILTGRID_INT8="0")
             with nullcontext() if way == "served" else plain:
                 found[way] = run(load(device), some, size)
         agreeing = np.concatenate(list(map(same, found["served"][0], found["cpu"][0]))).mean()

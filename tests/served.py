@@ -33,6 +33,7 @@ def environment(**settings):
         "TILTGRID_BASE_MODEL",
         "TILTGRID_TILT_BASE_MODEL",
         "TILTGRID_BFLOAT16",
+        "TILTGRID_INT8",
     )
     plain = {k: v for k, v in os.environ.items() if not k.startswith("TILTGRID_") or k in kept}
     return plain | {f"TILTGRID_{name.upper()}": str(value) for name, value in settings.items()}

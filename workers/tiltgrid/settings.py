@@ -54,13 +54,28 @@ def model_environment() -> dict[str, str]:
     return kept | {f"{library}_NUM_THREADS": "1" for library in libraries}
 
 
-class Settings(BaseSettings):
+class Variables(BaseSettings):
+    model_config = SettingsConfigDict(env_ignore_empty=True, frozen=True)
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            prefix = cls.model_config["env_prefix"]
+            # Pydantic's own message repeats the value, which may be a secret.
+            faults = (
+                f"{prefix}{'_'.join(map(str, fault['loc'])).upper()}: {fault['msg']}"
+                for fault in error.errors()
+            )
+            raise SettingsError("; ".join(faults)) from None
+
+
+class Settings(Variables):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
         env_nested_delimiter="_",
         env_nested_max_split=1,
-        env_ignore_empty=True,
-        frozen=True,
     )
 
     home: Folder = Field(default_factory=home_folder)
@@ -86,6 +101,7 @@ class Settings(BaseSettings):
     tilt_base_model: Folder | None = None
     second_opinion: bool = True
     bfloat16: Literal["0", "1"] = "1"
+    int8: Literal["0", "1"] = "1"
     workers: PositiveInt = Field(default_factory=_cores)
     triton_instances: PositiveInt | None = None
     triton_seconds: PositiveFloat = 60
@@ -128,18 +144,6 @@ class Settings(BaseSettings):
         if folder and not folder.is_dir():
             raise ValueError(f"{folder} is not a folder")
         return folder
-
-    @classmethod
-    def load(cls, **overrides: Any) -> Self:
-        try:
-            return cls(**overrides)
-        except ValidationError as error:
-            # Pydantic's own message repeats the value, which may be a secret.
-            faults = (
-                f"{PREFIX}{'_'.join(map(str, fault['loc'])).upper()}: {fault['msg']}"
-                for fault in error.errors()
-            )
-            raise SettingsError("; ".join(faults)) from None
 
     def variables(self) -> dict[str, str]:
         """The variables that give a child process these same settings."""

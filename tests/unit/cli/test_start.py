@@ -23,4 +23,4 @@ def test_missing_weights_end_extract_with_their_cause(tmp_path):
     (tmp_path / "a.pdf").write_bytes(bill())
     finished = run("extract", tmp_path, weights=tmp_path)
     assert (finished.returncode, finished.stdout) == (1, "")
-    assert "holds no tiltgrid weights" in finished.stderr
+    assert "holds no weights of BERTgrid" in finished.stderr

@@ -10,6 +10,8 @@ from tiltgrid.models import batching
 from tiltgrid.models.bertgrid import encoder, stages
 from tiltgrid.models.bertgrid.grid import Painter
 from tiltgrid.models.bertgrid.network import Network, Tokens
+from tiltgrid.models.eight_bits import quantise
+from tiltgrid.models.precision import fast_type
 from tiltgrid.models.weights import ModelConfig, WeightsError
 from tiltgrid.reading.tokens import tokenise
 
@@ -39,9 +41,22 @@ def test_the_end_of_a_long_page_is_encoded(bert):
     assert np.abs(total[-1] - tax[-1]).max() > 0.1
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, fast_type(torch.device("cpu"))], ids=str)
+def test_eight_bits_give_nearly_the_same_for_small_rows_beside_large_ones(dtype):
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(torch.nn.Linear(768, 96))
+    rows = torch.randn(1, 4, 768) * torch.tensor([[0], [0.01], [1], [300]])
+    with torch.no_grad():
+        exact = network(rows)
+        quantise(network.to(dtype), torch.device("cpu"))
+        error = (network(rows.to(dtype)) - exact).norm(dim=-1) / exact.norm(dim=-1)
+    assert error.max() < 0.03
+
+
 def test_a_page_scores_the_same_alone_and_padded_as_on_a_gpu(monkeypatch):
-    # The rounding of bfloat16 could hide padding that leaks.
-    monkeypatch.setattr(stages, "fast_type", lambda _: torch.float32)
+    # Coarser rounding could hide padding that leaks.
+    monkeypatch.setenv("TILTGRID_BFLOAT16", "0")
+    monkeypatch.setenv("TILTGRID_INT8", "0")
     bert, grid = stages.EncoderStage(), stages.GridStage()
     pages = [arrays("Invoice 12\nTotal 3.50"), arrays("\n".join(["Paper A4   2   5.00"] * 13))]
 

@@ -5,7 +5,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal, get_args
+from typing import ClassVar, Literal, Self, get_args
 
 from tiltgrid.document.errors import InvalidError, UnavailableError
 
@@ -26,8 +26,27 @@ class WeightsError(InvalidError):
     code = "bad_weights"
 
 
+@dataclass(frozen=True)
+class Config:
+    """What a folder of weights says of them."""
+
+    network: ClassVar[str]
+
+    @classmethod
+    def load(cls, weights: Path) -> Self:
+        try:
+            return cls(**json.loads((weights / CONFIG_FILE).read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise WeightsError(f"{weights} holds no weights of {cls.network}: {error}") from error
+
+    def save(self, weights: Path) -> None:
+        (weights / CONFIG_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
+
+
 @dataclass(frozen=True, kw_only=True)
-class ModelConfig:
+class ModelConfig(Config):
+    network = "BERTgrid"
+
     name: str = "bertgrid-1"
     input: Input = "c+bertgrid"
     encoder_layers: int = 4
@@ -54,16 +73,6 @@ class ModelConfig:
     @property
     def reads_bert(self) -> bool:
         return self.input.endswith("bertgrid")
-
-    @staticmethod
-    def load(weights: Path) -> "ModelConfig":
-        try:
-            return ModelConfig(**json.loads((weights / CONFIG_FILE).read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
-            raise WeightsError(f"{weights} holds no tiltgrid weights: {error}") from error
-
-    def save(self, weights: Path) -> None:
-        (weights / CONFIG_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
 
 
 def adapters_in(weights: Path) -> Path | None:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pad_sequence
 
 from tiltgrid.document.fields import HEADER_FIELDS, Kind
+from tiltgrid.models.batching import bucketed
 from tiltgrid.models.bertgrid.tensors import CLASSES, COLUMN, HEADER_CLASSES, PAGE_TYPES
 from tiltgrid.training.examples import Example
 from tiltgrid.training.targets import NO, ONE_OF, UNKNOWN, YES
@@ -24,13 +24,13 @@ def page_losses(token_scores: Tensor, page_scores: Tensor, examples: Sequence[Ex
     """One loss a page."""
     device = token_scores.device
     classes = [torch.from_numpy(example.targets.classes) for example in examples]
-    labels = pad_sequence(classes, batch_first=True, padding_value=UNKNOWN).to(device)
+    labels = bucketed(classes, UNKNOWN).to(device)
     edges = [torch.from_numpy(example.targets.row_edges) for example in examples]
     logits = token_scores[..., : len(CLASSES)]
 
     boxes = F.huber_loss(
         token_scores[..., len(CLASSES) :],
-        pad_sequence(edges, batch_first=True).to(device),
+        bucketed(edges).to(device),
         reduction="none",
     )
     in_row = labels[..., COLUMN["in_row"]] == YES

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
-from transformers import LayoutLMModel
+from transformers import AttentionInterface, LayoutLMModel
 from transformers.utils import logging
 
-from tiltgrid.models.batching import groups
+from tiltgrid.models.attention import attend
+from tiltgrid.models.batching import bucketed, groups
 from tiltgrid.models.bertgrid.tensors import BERT_WIDTH
 from tiltgrid.models.windows import windows
 
@@ -28,13 +28,24 @@ class Passage(NamedTuple):
     owners: Tensor
 
 
+def _attention(
+    _: nn.Module, query: Tensor, key: Tensor, value: Tensor, bias: Tensor, scaling: float, **__: Any
+) -> tuple[Tensor, None]:
+    return attend(query * scaling, key, value, bias).transpose(1, 2), None
+
+
+AttentionInterface.register("tiltgrid", _attention)
+
+
 class Encoder(nn.Module):
     def __init__(self, folder: Path, layers: int, adapters: Path | None = None) -> None:
         super().__init__()
         # The later layers are left out on purpose, which transformers would report at length.
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        self.bert = LayoutLMModel.from_pretrained(folder, num_hidden_layers=layers)
+        self.bert = LayoutLMModel.from_pretrained(
+            folder, num_hidden_layers=layers, attn_implementation="tiltgrid"
+        )
         if adapters:
             from peft import PeftModel
 
@@ -78,9 +89,6 @@ class Encoder(nn.Module):
             "bbox": [torch.cat([origin, passage.corners, end]) for passage in passages],
             "attention_mask": [torch.ones_like(row) for row in rows],
         }
-        padded = {
-            name: pad_sequence(rows, batch_first=True).to(self.bert.device)
-            for name, rows in inputs.items()
-        }
+        padded = {name: bucketed(rows).to(self.bert.device) for name, rows in inputs.items()}
         hidden: Tensor = self.bert(**padded).last_hidden_state
         return hidden[:, 1:]

@@ -8,8 +8,8 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pad_sequence
 
+from tiltgrid.models.batching import bucketed
 from tiltgrid.models.bertgrid import tensors
 from tiltgrid.models.bertgrid.characters import WORD_SLOT
 from tiltgrid.models.bertgrid.grid import GridNetwork, Painter
@@ -32,7 +32,7 @@ class Tokens(NamedTuple):
     @staticmethod
     def padded(pages: Sequence["Tokens"], device: torch.device) -> "Tokens":
         parts = zip(*pages, strict=True)
-        return Tokens(*(pad_sequence(list(p), batch_first=True).to(device) for p in parts))
+        return Tokens(*(bucketed(part).to(device) for part in parts))
 
 
 class Network(nn.Module):

@@ -15,7 +15,8 @@ from tiltgrid.models.batching import groups
 from tiltgrid.models.bertgrid.characters import hashed_spellings
 from tiltgrid.models.bertgrid.network import Network, Tokens
 from tiltgrid.models.bertgrid.tensors import BERT_WIDTH, pack_calibration, unpack_text
-from tiltgrid.models.precision import best_device, fast_type
+from tiltgrid.models.eight_bits import quantise
+from tiltgrid.models.precision import best_device, fast_type, mixed
 from tiltgrid.models.weights import SHIPPED, ModelConfig, adapters_in, base_model_folder
 
 
@@ -46,6 +47,7 @@ class EncoderStage:
             encoder = Encoder(base_model_folder(), config.encoder_layers, adapters_in(weights))
             place = torch.device(device or best_device())
             self._encoder = encoder.to(place, fast_type(place))
+            quantise(encoder.bert.encoder, place)
 
     @torch.inference_mode()
     def __call__(self, pages: Sequence[Arrays]) -> list[Arrays]:
@@ -68,11 +70,13 @@ class GridStage:
         results: dict[int, Arrays] = {}
         for group in groups(lengths, self._device):
             inputs = [network_input(pages[index], self._network.config) for index in group]
-            tokens, whole = self._network(Tokens.padded(inputs, self._device))
+            with mixed(self._device):
+                scores = self._network(Tokens.padded(inputs, self._device))
+            tokens, whole = (own.float().cpu().numpy() for own in scores)
             for row, index in enumerate(group):
                 results[index] = {
-                    "token_scores": tokens[row, : lengths[index]].cpu().numpy(),
-                    "page_scores": whole[row].cpu().numpy(),
+                    "token_scores": tokens[row, : lengths[index]],
+                    "page_scores": whole[row],
                     "calibration": pack_calibration(self._network.config.calibration),
                 }
         return [results[index] for index in range(len(pages))]

@@ -8,6 +8,7 @@ from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
 from tiltgrid.models.attention import HIDDEN
+from tiltgrid.models.batching import bucketed
 from tiltgrid.models.tilt.network import PADDING, Reading, Tilt
 from tiltgrid.models.tilt.prompts import PAD, SHARED
 from tiltgrid.models.tilt.steps import Step, relations
@@ -24,8 +25,8 @@ class Decoding:
 
     def __init__(self, network: Tilt, readings: Sequence[Reading]) -> None:
         self._network, self._readings = network, readings
-        self._memory = network.t5.memory(_padded([reading.vectors for reading in readings]))
-        self._owners = _padded([reading.owners for reading in readings], PADDING)
+        self._memory = network.t5.memory(bucketed([reading.vectors for reading in readings]))
+        self._owners = bucketed([reading.owners for reading in readings], PADDING)
         self._cache: dict[int, KeysAndValues] = {}
         self._earlier = self._owners.new_empty(len(readings), 0, 2)
         self._keys = [network.pointer_key(reading.slots).float() for reading in readings]

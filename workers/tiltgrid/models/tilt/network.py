@@ -8,10 +8,9 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pad_sequence
 
 from tiltgrid.models.attention import HIDDEN
-from tiltgrid.models.batching import groups
+from tiltgrid.models.batching import bucketed, groups
 from tiltgrid.models.precision import fast_type
 from tiltgrid.models.tilt import image
 from tiltgrid.models.tilt.places import PLACE_TRAITS, Places
@@ -84,8 +83,8 @@ class Tilt(nn.Module):
         work = [(asking, chunk) for asking in askings for chunk in asking.prompt.chunks]
         encoded: dict[int, Tensor] = {}
         for group in groups([len(chunk.pieces) for _, chunk in work], self.fixed_slots.device):
-            size = max(len(work[index][1].pieces) for index in group)
-            hidden = pad_sequence([self._embedded(*work[i]) for i in group], batch_first=True)
+            hidden = bucketed([self._embedded(*work[i]) for i in group])
+            size = hidden.shape[1]
             bias = torch.stack([self._bias(work[i][0].places, work[i][1], size) for i in group])
             for index, vectors in zip(group, self.t5.encode(hidden, bias), strict=True):
                 kept = work[index][1].kept

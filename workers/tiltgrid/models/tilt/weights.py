@@ -1,17 +1,18 @@
 """Where TILT's weights lie: our additions and adapters in the package, T5 in the hub's cache."""
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tiltgrid.models.weights import CONFIG_FILE, T5, BaseModel, WeightsError
+from tiltgrid.models.weights import T5, BaseModel, Config
 
 SHIPPED_TILT = Path(__file__).parent / "shipped"
 TILT_FILE = "tilt.safetensors"
 
 
 @dataclass(frozen=True, kw_only=True)
-class TiltConfig:
+class TiltConfig(Config):
+    network = "TILT"
+
     name: str = "tilt-1"
     base: str = T5.name
     revision: str = T5.revision
@@ -28,13 +29,3 @@ class TiltConfig:
         snapshot = BaseModel(model, "main", T5.variable).folder()
         is_hubs = snapshot.parent.name == "snapshots"
         return replace(self, base=model, revision=snapshot.name if is_hubs else "main")
-
-    @staticmethod
-    def load(weights: Path) -> "TiltConfig":
-        try:
-            return TiltConfig(**json.loads((weights / CONFIG_FILE).read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
-            raise WeightsError(f"{weights} holds no weights of TILT: {error}") from error
-
-    def save(self, weights: Path) -> None:
-        (weights / CONFIG_FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")
