@@ -13,10 +13,15 @@ from tests.sketches import codes, values
 from tests.unit.einvoice.bills import cii
 from tiltgrid.document.limits import Limits
 from tiltgrid.extraction.annotation import annotated
-from tiltgrid.extraction.pipeline import extract
+from tiltgrid.extraction.pipeline import documents_in
+from tiltgrid.reading import files
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LABELS = [json.loads(line) for line in (EXAMPLES / "labels.jsonl").read_bytes().splitlines()]
+
+
+def extract(data, scorer, xml=True):
+    return documents_in(files.read(data, xml=xml), scorer)
 
 
 def hybrid(page, xml):

@@ -42,16 +42,24 @@ def openapi(model: type[BaseModel], *, or_form: bool = False) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
 
+def at_most(request: Request, most: int) -> Request:
+    def check(size: int) -> None:
+        if size > most:
+            raise HTTPException(413, f"This body may have {most:,} bytes")
+
+    return _limited(request, check)
+
+
+def media_type_of(request: Request) -> str:
+    return request.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
 def bytes_of(most: int) -> Callable[[Request], Awaitable[bytes]]:
     """For `Depends`, after the dependency that checks the key."""
 
-    def check(size: int) -> None:
-        if size > most:
-            raise HTTPException(413, f"This body may have {most} bytes")
-
     async def read(request: Request) -> bytes:
         with _faults_named():
-            return await _limited(request, check).body()
+            return await at_most(request, most).body()
 
     return read
 
@@ -65,7 +73,7 @@ def json_of(model: type[Body], most: int = _TEXT_BYTES) -> Callable[[Request], A
 
 
 async def submitted(request: Request, context: Given) -> AsyncIterator[Upload | ObjectReference]:
-    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    media_type = media_type_of(request)
     budget = Budget(context.settings.limits)
     if media_type == "application/json":
         yield await json_of(ObjectReference)(request)

@@ -103,7 +103,7 @@ class KeyList(BaseModel):
 _DOCUMENT_KEYS: dict[str, Any] = {field.name: (field.type, ...) for field in fields(Document)}
 del _DOCUMENT_KEYS["read_pages"]
 _DOCUMENT_KEYS["decision"] = (Literal["approved", "review"], ...)
-_Document = create_model("Document", **_DOCUMENT_KEYS)
+PublishedDocument = create_model("Document", **_DOCUMENT_KEYS)
 
 
 class Result(BaseModel):
@@ -111,7 +111,7 @@ class Result(BaseModel):
 
     source: str
     error: Error | None
-    documents: list[_Document]  # type: ignore[valid-type]
+    documents: list[PublishedDocument]  # type: ignore[valid-type]
 
 
 class ResultList(BaseModel):

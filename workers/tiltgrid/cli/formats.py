@@ -21,6 +21,16 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format")]
 
 
+def print_records(
+    form: Format, columns: Sequence[str], records: Iterable[Mapping[str, Any]]
+) -> None:
+    """JSON lines hold each record whole, and the others its `columns`."""
+    if form is Format.JSONL:
+        print_jsonl(records)
+    else:
+        (print_csv if form is Format.CSV else print_table)(columns, records)
+
+
 def print_jsonl(records: Iterable[Mapping[str, Any]]) -> None:
     for record in records:
         print(json.dumps(record), flush=True)

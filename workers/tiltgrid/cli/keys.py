@@ -5,7 +5,7 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from tiltgrid.cli.formats import Format, FormatOption, print_csv, print_jsonl, print_table
+from tiltgrid.cli.formats import Format, FormatOption, print_records
 from tiltgrid.cli.status import connected
 from tiltgrid.terms import Scope
 
@@ -29,12 +29,11 @@ def create(
 def list_(form: FormatOption = Format.TABLE) -> None:
     """List the keys that are not revoked."""
     with connected() as client:
-        keys = client.list_keys()
-    if form is Format.JSONL:
-        print_jsonl(keys)
-        return
-    rows = ({**key, "scopes": " ".join(key["scopes"])} for key in keys)
-    (print_csv if form is Format.CSV else print_table)(("id", "name", "scopes", "created_at"), rows)
+        keys: list[Any] = client.list_keys()
+    if form is not Format.JSONL:
+        for key in keys:
+            key["scopes"] = " ".join(key["scopes"])
+    print_records(form, ("id", "name", "scopes", "created_at"), keys)
 
 
 @commands.command()

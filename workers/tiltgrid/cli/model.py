@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tiltgrid.cli.formats import Format, FormatOption, print_csv, print_jsonl, print_table
+from tiltgrid.cli.formats import Format, FormatOption, print_records
 from tiltgrid.cli.status import connected
 
 commands = typer.Typer(help="Change the service's weights while it runs.", no_args_is_help=True)
@@ -64,10 +64,7 @@ def list_(form: FormatOption = Format.TABLE) -> None:
     for row in rows:
         idle = "rolled back" if row.get("rolled_back_at") else "replaced"
         row["state"] = "live" if row["name"] == found["live"] else idle
-    if form is Format.JSONL:
-        print_jsonl(rows)
-    else:
-        (print_csv if form is Format.CSV else print_table)(_COLUMNS, rows)
+    print_records(form, _COLUMNS, rows)
 
 
 @commands.command()

@@ -5,7 +5,7 @@ from uuid import UUID
 
 import typer
 
-from tiltgrid.cli.formats import Format, FormatOption, print_csv, print_jsonl, print_table
+from tiltgrid.cli.formats import Format, FormatOption, print_records
 from tiltgrid.cli.status import connected
 
 commands = typer.Typer(help="Send approved bills to an endpoint.", no_args_is_help=True)
@@ -28,10 +28,7 @@ def list_(form: FormatOption = Format.TABLE) -> None:
     """List the endpoints, and how many events each has yet to accept."""
     with connected() as client:
         webhooks = client.call("GET", "/v1/webhooks")["webhooks"]
-    if form is Format.JSONL:
-        print_jsonl(webhooks)
-        return
-    (print_csv if form is Format.CSV else print_table)(("id", "url", "waiting", "error"), webhooks)
+    print_records(form, ("id", "url", "waiting", "error"), webhooks)
 
 
 @commands.command()

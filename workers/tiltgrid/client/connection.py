@@ -8,6 +8,7 @@ import httpx
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 from tiltgrid.home import CLIENT_FILE, home_folder, read_json
+from tiltgrid.proxies import may_use_proxy
 
 _NO_STACK = "start `tiltgrid serve`, or set TILTGRID_URL and TILTGRID_API_KEY"
 
@@ -31,8 +32,7 @@ class Connection:
                 base_url=url,
                 headers={"Authorization": f"Bearer {api_key}"},
                 timeout=90,
-                # No proxy from the environment can reach this machine's loopback.
-                trust_env=httpx.URL(url).host not in ("127.0.0.1", "localhost", "::1"),
+                trust_env=may_use_proxy(url),
             )
         except httpx.InvalidURL as error:
             raise TiltgridError(f"The service's address is not a URL: {error}") from error

@@ -1,11 +1,10 @@
-"""A file's way to its documents: read, serialise, infer, decode, decide."""
+"""What was read of a file, on its way to documents: serialise, infer, decode, decide."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from tiltgrid.document.extraction import Document, Reason
-from tiltgrid.document.limits import Limits
 from tiltgrid.document.page import Page
 from tiltgrid.document.part import Part
 from tiltgrid.extraction.checks import checked, without_doubles
@@ -15,18 +14,10 @@ from tiltgrid.extraction.inputs import page_input
 from tiltgrid.extraction.splitting import bills
 from tiltgrid.extraction.stated import with_einvoice, with_payment_codes
 from tiltgrid.models.scorer import Scorer
-from tiltgrid.reading.files import read
 from tiltgrid.reading.tokens import tokenise
 
 _PAGES_AT_ONCE = 8
-_DEFAULT_LIMITS = Limits()
 _NO_TEXT = Reason("no_text", "No text was found on any page.")
-
-
-def extract(
-    data: bytes, scorer: Scorer, *, limits: Limits = _DEFAULT_LIMITS, xml: bool = True
-) -> tuple[Document, ...]:
-    return documents_in(read(data, limits, xml=xml), scorer)
 
 
 def documents_in(parts: Iterable[Part], scorer: Scorer) -> tuple[Document, ...]:

@@ -5,13 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 
 from tiltgrid.extraction.values import locales
+from tiltgrid.extraction.values.legal_forms import FORM_OF, LAST_FORM
 
-_DATA = locales.table("companies")
-_FILLERS = frozenset(_DATA["fillers"])
-_FORM_OF = {
-    spelling: form for form, others in _DATA["legal_forms"].items() for spelling in (form, *others)
-}
-_LAST_FORM = re.compile(f" ({'|'.join(_FORM_OF)})$")
+_FILLERS = frozenset(locales.table("companies")["fillers"])
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "a", "œ": "o", "ı": "i"})
@@ -75,7 +71,7 @@ def _parted(name: str) -> tuple[str, set[str]]:
     """The name's key, and the legal forms at its end."""
     words = _words(name)
     rest, forms = " ".join([word for word in words if word not in _FILLERS] or words), set()
-    while form := _LAST_FORM.search(rest):
-        forms.add(_FORM_OF[form[1]])
+    while form := LAST_FORM.search(rest):
+        forms.add(FORM_OF[form[1]])
         rest = rest[: form.start()]
     return _SPELT_UMLAUT.sub("", rest.replace(" ", "")), forms

@@ -10,12 +10,10 @@ from fastapi import Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import AwareDatetime
 
-from tiltgrid.api.books.common import READERS, routes
+from tiltgrid.api.books.common import READERS, original, routes
 from tiltgrid.api.context import Given
-from tiltgrid.document.errors import NotFoundError
 from tiltgrid.erp import approved, spreadsheet, ubl
 from tiltgrid.jobs import lookup
-from tiltgrid.jobs.store import OriginalMissingError
 from tiltgrid.payables import bills
 from tiltgrid.reading.formats import Format, format_of
 
@@ -37,10 +35,7 @@ def get_original(context: Given, document_id: UUID) -> Response:
     """The file as it was sent, which may hold other documents too."""
     with context.backends.database.transaction() as session:
         job = lookup.job(session, bills.find(session, document_id).job_id)
-    try:
-        data = context.backends.store.get(job.id)
-    except OriginalMissingError as error:
-        raise NotFoundError(str(error)) from error
+    data = original(context, job.id)
     media_type = "application/pdf" if format_of(data) is Format.PDF else "application/octet-stream"
     name = job.source.replace("\\", "/").rpartition("/")[2][-200:]
     return Response(data, media_type=media_type, headers=_download(name or "original"))

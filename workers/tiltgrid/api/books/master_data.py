@@ -9,7 +9,8 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from starlette.datastructures import UploadFile
 
-from tiltgrid.api.books.common import READERS, Erp, at_most, routes
+from tiltgrid.api.bodies import at_most, media_type_of
+from tiltgrid.api.books.common import READERS, Erp, routes
 from tiltgrid.api.context import Admin, Given
 from tiltgrid.document.errors import InvalidError
 from tiltgrid.payables import master_data, master_files, policy
@@ -60,8 +61,8 @@ class _Sent:
 
 
 async def _sent(request: Request, _: Erp) -> _Sent:
-    request = at_most(request, master_files.MOST_MB)
-    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    request = at_most(request, master_files.MOST_MB * 10**6)
+    media_type = media_type_of(request)
     if media_type != "multipart/form-data":
         return _Sent(await request.body(), media_type == "application/json")
     async with request.form(max_files=1, max_fields=10) as form:

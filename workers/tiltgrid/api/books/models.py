@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, Field, create_model
 
-from tiltgrid.api.models import _Document
+from tiltgrid.api.models import PublishedDocument
 from tiltgrid.document.extraction import DocumentType, Reason
 from tiltgrid.document.page import Box
 from tiltgrid.payables.outbox_tables import EventType
@@ -17,7 +17,7 @@ _TEXTS: dict[str, Any] = dict.fromkeys(
 )
 _Payable: Any = create_model(
     "Payable",
-    __base__=_Document,
+    __base__=PublishedDocument,
     job_id=(UUID, ...),
     source=(str, ...),
     iban_verified=(bool, ...),

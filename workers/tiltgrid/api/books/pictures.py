@@ -6,10 +6,9 @@ from uuid import UUID
 
 from fastapi import Response
 
-from tiltgrid.api.books.common import READERS, routes
+from tiltgrid.api.books.common import READERS, original, routes
 from tiltgrid.api.context import Context, Given
 from tiltgrid.document.errors import NotFoundError
-from tiltgrid.jobs.store import OriginalMissingError
 from tiltgrid.payables import bills
 from tiltgrid.web import painters
 from tiltgrid.web.painters import Order
@@ -35,10 +34,7 @@ def _painted(context: Context, document_id: UUID, number: int) -> bytes:
         newest = bills.newest(session, bills.find(session, document_id))
     if number not in newest.document.pages:
         raise NotFoundError(f"This document has no page {number}")
-    try:
-        data = context.backends.store.get(newest.job_id)
-    except OriginalMissingError as error:
-        raise NotFoundError(str(error)) from error
+    data = original(context, newest.job_id)
     settings = context.settings
     return painters.paint(
         Order(data, newest.document.attachment, number, settings.limits, settings.job_memory_mb)

@@ -12,6 +12,7 @@ import httpx
 
 from tiltgrid.document.errors import TiltgridError, UnavailableError
 from tiltgrid.erp.tryton.settings import TrytonSettings
+from tiltgrid.proxies import may_use_proxy
 
 Record = dict[str, Any]
 Domain = Sequence[Any]
@@ -37,8 +38,7 @@ class Tryton:
     def __init__(self, settings: TrytonSettings) -> None:
         self.settings = settings
         self._url = f"{str(settings.url).rstrip('/')}/{quote(settings.database, safe='')}/rpc/"
-        local = settings.url.host in ("127.0.0.1", "localhost", "[::1]")
-        self._http = httpx.Client(timeout=settings.seconds, trust_env=not local)
+        self._http = httpx.Client(timeout=settings.seconds, trust_env=may_use_proxy(self._url))
         self._session: str | None = None
         # The company whose defaults calls get.
         self.company: int | None = None

@@ -12,6 +12,7 @@ from tiltgrid.erp.webhooks import deliveries
 from tiltgrid.erp.webhooks.deliveries import Claim
 from tiltgrid.jobs.database import Database
 from tiltgrid.payables.outbox_tables import Endpoint
+from tiltgrid.proxies import may_use_proxy
 
 log = structlog.get_logger(__name__)
 
@@ -25,9 +26,7 @@ def drain(database: Database, endpoint: Endpoint) -> None:
 
 async def _drain(database: Database, endpoint: Endpoint, claims: list[Claim]) -> None:
     """Only cancelling bounds a whole request: an answer that trickles in passes any timeout."""
-    # No proxy from the environment can reach this machine's loopback.
-    remote = httpx.URL(endpoint.url).host not in ("127.0.0.1", "localhost", "::1")
-    async with httpx.AsyncClient(timeout=None, trust_env=remote) as http:
+    async with httpx.AsyncClient(timeout=None, trust_env=may_use_proxy(endpoint.url)) as http:
         while claims:
             errors = await asyncio.gather(*(_send(http, endpoint, one) for one in claims))
             with database.transaction() as session:

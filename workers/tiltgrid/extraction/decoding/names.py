@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -13,6 +12,7 @@ from tiltgrid.extraction.decoding.evidence import Candidate, Evidence
 from tiltgrid.extraction.decoding.extents import certainty
 from tiltgrid.extraction.matching import squeeze
 from tiltgrid.extraction.values import locales
+from tiltgrid.extraction.values.legal_forms import LAST_FORM
 
 _MAY_START = -3.0  # the score of `value_start` from which a legal name stands by itself
 _LEGAL = 3.0
@@ -50,14 +50,7 @@ def are_rivals(one: str, other: str) -> bool:
 def has_legal_form(name: str) -> bool:
     """After at least one other word."""
     words = re.findall(r"[^\W_]+", locales.fold(name).replace(".", ""))
-    return _last_form().search(" ".join(words)) is not None
-
-
-@cache
-def _last_form() -> re.Pattern[str]:
-    forms = locales.table("companies")["legal_forms"]
-    spellings = (spelling for form, others in forms.items() for spelling in (form, *others))
-    return re.compile(f" (?:{'|'.join(spellings)})$")
+    return LAST_FORM.search(" ".join(words)) is not None
 
 
 def _own_part(evidence: Evidence, block: Sequence[int], peak: int) -> Sequence[int]:
