@@ -125,7 +125,7 @@ class Books:
     def run(self, job_id, *documents):
         """What the job's result is after a run that has found `documents`."""
         self.do(ledger.record, job_id, [replace(one, document_id=uuid4()) for one in documents])
-        return self.do(revisions.load, job_id)
+        return tuple(self.do(revisions.load, [job_id])[job_id])
 
     def send(self, document, source="bill.pdf"):
         (stored,) = self.run(self.new_job(source), document)

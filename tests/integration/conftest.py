@@ -1,5 +1,5 @@
 import io
-from contextlib import closing
+from contextlib import ExitStack, closing
 from threading import Thread
 from uuid import uuid4
 
@@ -13,9 +13,12 @@ from tests.served import Served
 from tests.tryton import Trytond
 from tiltgrid.api.app import app
 from tiltgrid.api.context import Context
+from tiltgrid.document.limits import Limits
+from tiltgrid.extraction.isolated import Extractor, Recipe
 from tiltgrid.jobs import keys, leases
 from tiltgrid.jobs.backends import Backends
 from tiltgrid.jobs.intake import Intake, Sender
+from tiltgrid.jobs.runner import Runner
 from tiltgrid.listener import listen
 from tiltgrid.settings import Settings
 
@@ -84,6 +87,25 @@ def finish(do):
         return do(leases.fail, lease, error) if error else do(leases.succeed, lease, documents)
 
     return run
+
+
+@pytest.fixture
+def worker(queue):
+    """Makes a function that runs a job of `queue` as a worker does, by a recipe."""
+    with ExitStack() as stack:
+
+        def make(**recipe):
+            extractor = Extractor(Recipe(limits=Limits(), **recipe))
+            return Runner(
+                database=queue.database,
+                store=queue.store,
+                extractor=stack.enter_context(closing(extractor)),
+                limits=Limits(),
+                lease_seconds=3600,
+                must_stop=lambda: False,
+            ).run
+
+        yield make
 
 
 @pytest.fixture

@@ -11,10 +11,7 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from tests.served import bill, eventually, problem
-from tiltgrid.document.limits import Limits
-from tiltgrid.extraction.isolated import Extractor, Recipe
 from tiltgrid.jobs import keys
-from tiltgrid.jobs.runner import Runner
 from tiltgrid.models import archive, trial
 from tiltgrid.models.triton import PROBE, TritonScorer
 from tiltgrid.models.weights import CONFIG_FILE, NETWORK_FILE, SHIPPED, ModelConfig
@@ -81,25 +78,17 @@ def test_triton_scores_each_caller_with_the_weights_that_it_names(stack):
 
 
 @pytest.mark.parametrize("api_settings", [{"triton_url": None}])
-def test_a_worker_without_triton_follows_too(api, queue, accept, do):
+def test_a_worker_without_triton_follows_too(api, worker, accept, do):
     name = deploy(api, weights()).raise_for_status().json()["live"]
-    with closing(Extractor(Recipe(limits=Limits()))) as extractor:
-        runner = Runner(
-            database=queue.database,
-            store=queue.store,
-            extractor=extractor,
-            limits=Limits(),
-            lease_seconds=3600,
-            must_stop=lambda: False,
-        )
+    run = worker()
 
-        def model():
-            runner.run(job := accept(bill()))
-            return do(revisions.load, job)[0].model
+    def model():
+        run(job := accept(bill()))
+        return do(revisions.load, [job])[job][0].model
 
-        assert model() == name
-        roll_back(api, name)
-        assert model() == INSTALLED
+    assert model() == name
+    roll_back(api, name)
+    assert model() == INSTALLED
 
 
 def test_a_rollback_returns_to_the_deployment_before(api, monkeypatch):

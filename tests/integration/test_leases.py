@@ -43,7 +43,7 @@ def test_a_worker_that_lost_its_lease_writes_nothing(accept, do, queue):
     assert do(leases.succeed, late, [Document(type="receipt")]) is None
     assert do(leases.fail, late, InputError()) is None
     assert do(leases.succeed, current, [Document(type="invoice")]) == "succeeded"
-    assert [document.type for document in do(revisions.load, job_id)] == ["invoice"]
+    assert [document.type for document in do(revisions.load, [job_id])[job_id]] == ["invoice"]
 
 
 def test_a_renewed_lease_is_left_alone(accept, do, queue):

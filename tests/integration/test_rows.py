@@ -29,7 +29,7 @@ def stored(queue, job_id, *documents):
         for position, document in documents:
             revisions.save(session, job_id, position, document)
     with queue.database.transaction() as session:
-        return revisions.load(session, job_id)
+        return tuple(revisions.load(session, [job_id])[job_id])
 
 
 def test_every_value_comes_back_exactly_and_in_order(queue, accept):

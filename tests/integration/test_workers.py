@@ -9,12 +9,9 @@ import psutil
 import pytest
 
 from tests.served import TILTGRID, bill, environment, eventually
-from tiltgrid.document.limits import Limits
-from tiltgrid.extraction.isolated import Extractor, Recipe
 from tiltgrid.jobs import lookup, runner, sweeper
 from tiltgrid.jobs.admission import Labels
 from tiltgrid.jobs.progress import Progress
-from tiltgrid.jobs.runner import Runner
 
 
 @contextmanager
@@ -78,31 +75,21 @@ def fragile_triton(stack):
 
 
 def test_a_page_that_kills_triton_ends_in_quarantine_but_an_outage_never(
-    queue, accept, do, fragile_triton, monkeypatch
+    accept, do, fragile_triton, worker, monkeypatch
 ):
     monkeypatch.setattr(runner, "_PAUSE_SECONDS", 0)
     poison, sound = accept(bill("POISON")), accept(bill())
-    with closing(Extractor(Recipe(limits=Limits(), triton_url=fragile_triton.url))) as extractor:
-        run = Runner(
-            database=queue.database,
-            store=queue.store,
-            extractor=extractor,
-            limits=Limits(),
-            lease_seconds=3600,
-            must_stop=lambda: False,
-        ).run
+    run = worker(triton_url=fragile_triton.url)
 
-        def ended(job_id):
-            return eventually(
-                lambda: run(job_id) or ((job := do(lookup.job, job_id)).ended and job)
-            )
+    def ended(job_id):
+        return eventually(lambda: run(job_id) or ((job := do(lookup.job, job_id)).ended and job))
 
-        fragile_triton.away = True
-        for _ in range(8):
-            run(sound)
-        assert do(lookup.job, sound).status == "queued"
-        fragile_triton.away = False
-        job = ended(poison)
-        assert (job.error_code, job.quarantined) == ("stops_triton", True)
-        job = ended(sound)
-        assert (job.status, job.attempts) == ("succeeded", 1)
+    fragile_triton.away = True
+    for _ in range(8):
+        run(sound)
+    assert do(lookup.job, sound).status == "queued"
+    fragile_triton.away = False
+    job = ended(poison)
+    assert (job.error_code, job.quarantined) == ("stops_triton", True)
+    job = ended(sound)
+    assert (job.status, job.attempts) == ("succeeded", 1)

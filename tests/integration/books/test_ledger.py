@@ -125,7 +125,7 @@ def test_a_database_from_before_the_books_opens_whole(apart, request):
             VALUES ('{UUID(int=2)}', 1, {position}, '{name}', '{value}', 1, 'xml')
         """)
     database.migrate()
-    approved, held = books.do(revisions.load, job_id)
+    approved, held = books.do(revisions.load, [job_id])[job_id]
     assert [row["source"] for row in books.sql("SELECT * FROM approved_bills")] == ["old.pdf"]
     assert codes(books.send(bill(iban=OTHER_IBAN))) == ["duplicate", "bank_account_changed"]
     books.act(review.reject, held)

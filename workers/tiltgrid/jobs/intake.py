@@ -24,6 +24,8 @@ from tiltgrid.settings import Settings
 log = structlog.get_logger(__name__)
 
 _PLAIN = Labels()
+_JOB = insert(Job).on_conflict_do_nothing().returning(Job)
+_PUBLISHED_JOB = _JOB.values(published_at=func.now())
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,9 @@ class Intake:
             admission.check_room(session, self.settings, labels.lane)
             mark = originals.loosen(session, row["id"], originals.WRITING)
         at_once = labels.lane == "interactive"  # Bulk jobs wait their turn with the sweeper.
-        row |= {"size": keep(row["id"]), "published_at": func.now() if at_once else None}
+        row["size"] = keep(row["id"])
         with self.backends.database.transaction() as session:
-            made = insert(Job).values(row).on_conflict_do_nothing().returning(Job)
-            job: Job | None = session.scalar(made)
+            job: Job | None = session.scalar(_PUBLISHED_JOB if at_once else _JOB, row)
             if job:
                 originals.fasten(session, mark)
                 admission.count(session, [row])

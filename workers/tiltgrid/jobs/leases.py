@@ -14,7 +14,7 @@ from sqlmodel import col
 from tiltgrid.document.errors import InputError, TiltgridError, UnavailableError
 from tiltgrid.document.extraction import Document
 from tiltgrid.extraction.stages import ScorerLostError
-from tiltgrid.jobs import lookup, readings, states, tallies
+from tiltgrid.jobs import deployments, lookup, readings, states, tallies
 from tiltgrid.jobs.stopwatch import Stopwatch
 from tiltgrid.jobs.tables import Job
 from tiltgrid.payables import ledger
@@ -40,6 +40,7 @@ class Lease:
     origin: dict[str, Any] | None = None
     batch_id: UUID | None = None
     asks: tuple[str, str | None, list[str]] | None = None  # engine, schema and questions
+    weights: str | None = None  # the name of those that are deployed
 
 
 def claim(session: Session, job_id: UUID, token: UUID, seconds: float) -> Lease | None:
@@ -63,7 +64,8 @@ def claim(session: Session, job_id: UUID, token: UUID, seconds: float) -> Lease 
     job.lease_until = locked.now + timedelta(seconds=seconds)
     is_plain = job.engine == "bertgrid" and not job.questions
     asks = None if is_plain else (job.engine, job.schema_name, job.questions)
-    return Lease(job_id, token, job.attempts, job.strikes, job.origin, job.batch_id, asks)
+    weights = deployments.live(session)
+    return Lease(job_id, token, job.attempts, job.strikes, job.origin, job.batch_id, asks, weights)
 
 
 def renew(session: Session, lease: Lease, seconds: float, **values: Any) -> bool:

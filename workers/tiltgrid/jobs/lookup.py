@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from sqlmodel import col
 
 from tiltgrid.document import result
+from tiltgrid.document.extraction import Document
 from tiltgrid.jobs import readings
 from tiltgrid.jobs.errors import UnknownJobError
 from tiltgrid.jobs.tables import Job
@@ -68,13 +69,16 @@ def bill_states(session: Session, job_id: UUID) -> list[str]:
 
 def outcomes(session: Session, job_ids: list[UUID]) -> list[result.Result]:
     """The results of the first jobs, up to one that has not ended."""
-    jobs = takewhile(lambda found: found.ended, (job(session, job_id) for job_id in job_ids))
-    return [_outcome(session, found) for found in jobs]
+    known = {one.id: one for one in session.scalars(select(Job).where(col(Job.id).in_(job_ids)))}
+    jobs = (known.get(job_id) or job(session, job_id) for job_id in job_ids)
+    ended = list(takewhile(lambda one: one.ended, jobs))
+    bills = revisions.load(session, [one.id for one in ended]) if ended else {}
+    return [_outcome(session, one, bills[one.id]) for one in ended]
 
 
-def _outcome(session: Session, ended: Job) -> result.Result:
+def _outcome(session: Session, ended: Job, bills: list[Document]) -> result.Result:
     if ended.status == "succeeded" and ended.schema_name:
         return result.succeeded(ended.source, ()) | {"documents": readings.load(session, ended.id)}
     if ended.status == "succeeded":
-        return result.succeeded(ended.source, revisions.load(session, ended.id))
+        return result.succeeded(ended.source, bills)
     return result.failed(ended.source, str(ended.error_code), str(ended.error_message))

@@ -68,7 +68,7 @@ class Runner:
                 lambda s: leases.renew(s, lease, self.lease_seconds, origin=None, size=size)
             )
         data = self.store.get(lease.job_id)
-        self.extractor.follow(self._commit(deployments.live), self._archive)
+        self.extractor.follow(lease.weights, self._archive)
         if lease.strikes:  # So that a Triton that is still away does not count against the file.
             self.extractor.check(abandon)
         asks = lease.asks

@@ -12,10 +12,12 @@ from math import inf
 from sqlalchemy import insert, text
 from sqlalchemy.orm import Session
 
+from tiltgrid.columns import table_of
 from tiltgrid.jobs.tables import Job, Tally
 
 BOUNDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, inf)
 
+_ADD = insert(table_of(Tally))
 _SUMS = "SELECT key, sum(value::numeric) AS amount FROM {}, jsonb_each(amounts) GROUP BY key"
 _FOLD = f"""
     WITH folded AS (DELETE FROM tallies WHERE (SELECT count(*) FROM tallies) > 1 RETURNING amounts)
@@ -39,7 +41,7 @@ def of_timings(timings: Mapping[str, float]) -> dict[str, float]:
 
 def add(session: Session, amounts: Mapping[str, float]) -> None:
     if amounts:
-        session.execute(insert(Tally).values(amounts=dict(amounts)))
+        session.execute(_ADD, {"amounts": dict(amounts)})
 
 
 def read(session: Session) -> Counter[str]:

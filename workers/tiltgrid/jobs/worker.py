@@ -1,5 +1,6 @@
 """The Celery worker."""
 
+import gc
 import math
 import os
 import time
@@ -66,6 +67,7 @@ def run(settings: Settings) -> None:
     if os.geteuid() == 0:  # Celery takes eight lines to say the same.
         warnings.simplefilter("ignore", SecurityWarning)
         log.info("running as root; an ordinary user is safer")
+    gc.freeze()  # The collector would visit all that is imported, and copy it into each fork.
     app.Worker(
         concurrency=settings.workers,
         quiet=True,

@@ -1,6 +1,6 @@
 """Whether a bill asks for payment to an account that its seller has not used before."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from sqlalchemy.orm import Session
 
@@ -18,12 +18,15 @@ def marks(document: Document) -> set[bytes]:
     return {mark for pair in _pairs(Party.of(document, "seller")) for mark in pair}
 
 
-def changes(session: Session, document: Document, vendor: Vendor | None) -> Iterator[Reason]:
+def changes(
+    session: Session, document: Document, loaded: Container[str], vendor: Vendor | None
+) -> Iterator[Reason]:
     seller = Party.of(document, "seller")
     if not seller.iban:
         return
     # A bill that borrows a vendor's name under another tax number is held to its accounts too.
-    claimed = [vendor] if vendor else master_data.find(session, Vendor, seller.keys)
+    keys = seller.keys if "vendors" in loaded else []
+    claimed = [vendor] if vendor else master_data.find(session, Vendor, keys)
     if known := {iban for one in claimed for iban in one.ibans}:
         if seller.iban not in known:
             yield _changed(seller.iban, "that master data has for this seller")

@@ -6,16 +6,18 @@ from collections.abc import Collection, Iterable
 from uuid import UUID
 
 from sqlalchemy import delete, select, text
-from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 from sqlmodel import col
 
-from tiltgrid.columns import table_of
 from tiltgrid.payables.bill_tables import Fingerprint
 
 _LOCK_SPACE = 0x7467_0003
 _LOCKS = 2048  # So that a file of many bills cannot fill Postgres's table of locks.
 _LOCK = text("SELECT pg_advisory_xact_lock(:space, n) FROM unnest(CAST(:locks AS int[])) n")
+_ADD = text(
+    "INSERT INTO fingerprints (digest, document_id, approved)"
+    " SELECT unnest(CAST(:digests AS bytea[])), :own, :approved ON CONFLICT DO NOTHING"
+)
 _TAKEN = text(
     "SELECT sought FROM unnest(CAST(:digests AS bytea[])) sought, LATERAL ("
     " SELECT FROM fingerprints WHERE digest = sought AND document_id <> :own LIMIT 1) found"
@@ -33,9 +35,7 @@ def lock(session: Session, digests: Iterable[bytes]) -> None:
 
 
 def add(session: Session, document_id: UUID, digests: Collection[bytes], approved: bool) -> None:
-    rows = [{"digest": one, "document_id": document_id, "approved": approved} for one in digests]
-    if rows:
-        session.execute(insert(table_of(Fingerprint)).on_conflict_do_nothing(), rows)
+    session.execute(_ADD, {"digests": list(digests), "own": document_id, "approved": approved})
 
 
 def remove(session: Session, document_id: UUID) -> None:

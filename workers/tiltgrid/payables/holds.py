@@ -55,7 +55,7 @@ def judge(
         return Verdict(document, Booking())
     loaded, rules = master_data.lists(session), policy.load(session)
     match = matching.match(session, document, loaded, vendor_id)
-    reasons = [*match.reasons, *accounts.changes(session, document, match.vendor)]
+    reasons = [*match.reasons, *accounts.changes(session, document, loaded, match.vendor)]
     if "orders" in loaded:
         reasons += orders.mismatches(session, document, match.booking.vendor_id, rules)
     reasons += _over_ceiling(document, rules)

@@ -32,7 +32,7 @@ def record(session: Session, job_id: UUID, documents: Iterable[Document]) -> Non
         else:
             bill = Bill(id=document.document_id, job_id=job_id, revision=0, state="review")
             _enter(session, bill, next(positions), document, Change("extracted"))
-        lessons.keep_unaided(session, bill.id, unaided[document.document_id], document)
+        lessons.keep_unaided(session, bill, unaided[document.document_id], document)
 
 
 def erase(session: Session, job_id: UUID, force: bool = False) -> None:

@@ -14,6 +14,7 @@ from tiltgrid.extraction.memory.lesson import Lesson, cues_on
 from tiltgrid.extraction.memory.recall import can_learn, recalled
 from tiltgrid.extraction.memory.sheet import Sheet
 from tiltgrid.payables import revisions, words
+from tiltgrid.payables.bill_tables import Bill
 from tiltgrid.payables.fingerprints import digest
 from tiltgrid.payables.lesson_tables import LessonRow, UnaidedReading
 from tiltgrid.payables.revision_rows import cells_of
@@ -49,15 +50,12 @@ def applied(session: Session, document: Document) -> Document:
     return recalled(document, sheet, _found(session, cues_on(document, sheet)))
 
 
-def keep_unaided(session: Session, document_id: UUID, unaided: Document, aided: Document) -> None:
-    session.execute(delete(UnaidedReading).filter_by(document_id=document_id))
+def keep_unaided(session: Session, bill: Bill, unaided: Document, aided: Document) -> None:
+    if bill.revision > 1:
+        session.execute(delete(UnaidedReading).filter_by(document_id=bill.id))
     if (unaided.fields, unaided.line_items) != (aided.fields, aided.line_items):
         rows = list(map(_stored, unaided.line_items))
-        reading = {
-            "document_id": document_id,
-            "header": _stored(unaided.fields),
-            "line_items": rows,
-        }
+        reading = {"document_id": bill.id, "header": _stored(unaided.fields), "line_items": rows}
         session.execute(insert(table_of(UnaidedReading)), reading)
 
 

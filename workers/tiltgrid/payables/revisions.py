@@ -3,10 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
+from functools import cache
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ARRAY, Integer, RowMapping, Table, Uuid, cast, func, insert, select
+from sqlalchemy import (
+    ARRAY,
+    Integer,
+    RowMapping,
+    Select,
+    Table,
+    Uuid,
+    bindparam,
+    cast,
+    func,
+    insert,
+    select,
+)
 from sqlalchemy.orm import Session
 
 from tiltgrid.columns import table_of
@@ -59,13 +72,14 @@ def save(
             session.execute(insert(table), numbered)
 
 
-def load(session: Session, job_id: UUID) -> tuple[Document, ...]:
-    """The newest revision of each of the job's documents."""
-    keys = select(_DOCUMENTS.c.id, _DOCUMENTS.c.revision).filter_by(job_id=job_id)
-    newest = {
-        row.id: row.revision for row in session.execute(keys.order_by("position", "revision"))
-    }
-    return tuple(revision.document for revision in at(session, list(newest.items())))
+def load(session: Session, job_ids: Sequence[UUID]) -> defaultdict[UUID, list[Document]]:
+    """By job, the newest revision of each of its documents."""
+    keys = select(_DOCUMENTS.c.id, _DOCUMENTS.c.revision).where(_DOCUMENTS.c.job_id.in_(job_ids))
+    newest = dict(session.execute(keys.order_by("position", "revision")).all())
+    documents = defaultdict(list)
+    for revision in at(session, list(newest.items())):
+        documents[revision.job_id].append(revision.document)
+    return documents
 
 
 def history(session: Session, document_id: UUID) -> list[Revision]:
@@ -98,16 +112,22 @@ def at(session: Session, keys: Sequence[Key]) -> list[Revision]:
 
 def _rows(session: Session, table: Table, keys: Sequence[Key]) -> dict[Key, list[RowMapping]]:
     ids, numbers = map(list, zip(*set(keys), strict=True))
-    pairs = func.unnest(cast(ids, ARRAY(Uuid)), cast(numbers, ARRAY(Integer)))
-    wanted = pairs.table_valued("id", "revision").render_derived()
-    owner = table.c.id if table is _DOCUMENTS else table.c.document_id
-    query = select(table).join(
-        wanted, (owner == wanted.c.id) & (table.c.revision == wanted.c.revision)
-    )
-    rows = defaultdict(list)
-    for row in session.execute(query.order_by(table.c.position)).mappings().all():
-        rows[row[owner.name], row["revision"]].append(row)
+    rows, owner = defaultdict(list), _owner(table)
+    for row in session.execute(_by_keys(table), {"ids": ids, "numbers": numbers}).mappings().all():
+        rows[row[owner], row["revision"]].append(row)
     return rows
+
+
+@cache
+def _by_keys(table: Table) -> Select[Any]:
+    ids, numbers = cast(bindparam("ids"), ARRAY(Uuid)), cast(bindparam("numbers"), ARRAY(Integer))
+    wanted = func.unnest(ids, numbers).table_valued("id", "revision").render_derived()
+    same = (table.c[_owner(table)] == wanted.c.id) & (table.c.revision == wanted.c.revision)
+    return select(table).join(wanted, same).order_by(table.c.position)
+
+
+def _owner(table: Table) -> str:
+    return "id" if table is _DOCUMENTS else "document_id"
 
 
 def _revision(
