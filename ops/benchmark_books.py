@@ -21,7 +21,6 @@ from tests.books import Books, bill, written_and_read
 from tests.receiver import Receiver, dispatching
 from tests.served import eventually
 from tiltgrid.api.books import views
-from tiltgrid.erp import approved, spreadsheet
 from tiltgrid.jobs.database import Database
 from tiltgrid.payables import holds, listing, master_data, master_files
 from tiltgrid.settings import Settings
@@ -72,25 +71,23 @@ def outbox(books: Books) -> None:
     print(f"{len(sent)} written; {len(seen)} in the feed; {len(hooked)} verified webhooks")
     if not (len(sent) == EVENTS and Counter(sent) == Counter(seen) == Counter(hooked)):
         sys.exit("An event was lost or doubled")
-    with timed(f"CSV of {EVENTS} bills"):
-        rows = sum(1 for _ in spreadsheet.bills(approved.every(books.database, None, None)))
-    assert rows > EVENTS
 
 
-def vendors(books: Books) -> None:
+def vendor_file(count: int) -> bytes:
     def row(number: int) -> str:
         iban = f"DE{calc_check_digits(f'DE00{number:018}')}{number:018}"
         return f"V{number};Seller {number} GmbH;DE{number:09};{iban}\n"
 
+    return ("Vendor ID;Name;VAT number;IBAN\n" + "".join(map(row, range(count)))).encode()
+
+
+def vendors(books: Books) -> None:
     for count in (10_000, 100_000):
-        data = ("Vendor ID;Name;VAT number;IBAN\n" + "".join(map(row, range(count)))).encode()
-        with timed(f"reading {count} vendors from CSV"):
-            records = master_files.read("vendors", data)
-        with timed("storing them"):
-            books.do(master_data.replace, "vendors", records, "admin")
+        records = master_files.read("vendors", vendor_file(count))
+        books.do(master_data.replace, "vendors", records, "admin")
         document = bill(seller_name="SELLER 777", seller_tax_id=None)
         assert books.do(holds.judge, document, None).booking.vendor_id == "V777"
-        median("all checks on a bill", partial(books.do, holds.judge, document, None))
+        median(f"all checks among {count} vendors", partial(books.do, holds.judge, document, None))
 
 
 def million(books: Books) -> None:

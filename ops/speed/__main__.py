@@ -1,6 +1,6 @@
 """tiltgrid beside what a user would assemble, on a folder of documents.
 
-    python -m ops.speed FOLDER... [--only pages networks tilt service start] [--documents 500]
+    python -m ops.speed FOLDER... [--only pages networks tilt service start doors] [--documents 500]
 
 Prints each ratio beside its target, and the CPU time of each stage of a page. Run it on an idle
 machine. With TILTGRID_BFLOAT16=0 it gives the ratios of a processor that has no bfloat16.
@@ -12,7 +12,7 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = "1"  # Both sides of a pair get one thread.
 
-PARTS = ("pages", "networks", "tilt", "service", "start")
+PARTS = ("pages", "networks", "tilt", "service", "start", "doors")
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=500, help="sent through the service")
     options = parser.parse_args()
 
-    from ops.speed import in_process, through_service
+    from ops.speed import doors, in_process, through_service
     from ops.speed.samples import Samples
 
     samples = Samples.among(options.paths)
@@ -32,6 +32,7 @@ def main() -> None:
         "tilt": lambda: in_process.tilt(samples),
         "service": lambda: through_service.service(samples, options.documents),
         "start": through_service.start,
+        "doors": lambda: doors.doors(samples),
     }
     print("| work | ours | baseline | result | target |\n" + "| --- " * 5 + "|")
     for name in options.only:

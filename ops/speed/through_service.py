@@ -2,16 +2,15 @@
 
 import statistics
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
 
 import psutil
 
+from ops.speed.clock import seconds_of
 from ops.speed.samples import Row, Samples
 from tests.served import Served, einvoice, run
 from tiltgrid.document.limits import Limits
@@ -22,22 +21,15 @@ _SMALL = 2  # pages
 _EINVOICES = 1000
 
 
-def _seconds(work: Callable[..., Any], *arguments: Any, **named: Any) -> float:
-    start = time.perf_counter()
-    done = work(*arguments, **named)
-    assert getattr(done, "returncode", 0) == 0, done.stderr
-    return time.perf_counter() - start
-
-
 def service(samples: Samples, documents: int) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)  # Under root, Postgres runs as another user.
         inbox = _inbox(samples, documents, folder / "inbox")
-        alone = _seconds(run, "extract", inbox, "--format=jsonl")
+        alone = seconds_of(run, "extract", inbox, "--format=jsonl")
         with Served(folder / "home") as served:
             yield _latency(samples, served)
-            queued = _seconds(run, "submit", inbox, "--wait", "--format=jsonl", home=served.home)
+            queued = seconds_of(run, "submit", inbox, "--wait", "--format=jsonl", home=served.home)
             rates = [f"{documents / seconds:.2f} a second" for seconds in (queued, alone)]
             yield f"{documents} documents", *rates, f"{alone / queued:.0%}", "85%"
             yield _einvoices(served)
@@ -77,7 +69,7 @@ def _latency(samples: Samples, served: Served) -> Row:
             client.result(client.submit(data, "page.pdf")["id"])
 
         times = [
-            (_seconds(queued, data), _seconds(extractor.extract, data, lambda: False))
+            (seconds_of(queued, data), seconds_of(extractor.extract, data, lambda: False))
             for data in files
         ][8:]  # The first ones start the processes.
     ours, alone = (f"{1000 * statistics.median(own):.0f} ms" for own in zip(*times, strict=True))
@@ -93,7 +85,7 @@ def _einvoices(served: Served) -> Row:
             jobs = pool.map(lambda data: client.submit(data, "bill.xml")["id"], files)
             assert not any(result["error"] for result in client.results(list(jobs)))
 
-        rate = _EINVOICES / _seconds(send_and_fetch)
+        rate = _EINVOICES / seconds_of(send_and_fetch)
     return "e-invoices, upload to result", f"{rate:.0f} a second", "", "", "50 a second"
 
 
@@ -102,5 +94,5 @@ def start() -> Iterator[Row]:
 
 
 def _start(*command: object, **settings: object) -> Row:
-    seconds = statistics.median(_seconds(run, *command, **settings) for _ in range(7))
+    seconds = statistics.median(seconds_of(run, *command, **settings) for _ in range(7))
     return f"`{command[0]}`, start to end", f"{seconds:.2f} s", "", "", "0.5 s"
