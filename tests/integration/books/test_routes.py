@@ -159,6 +159,14 @@ def test_every_export_says_whether_the_account_is_verified(books, http, verified
     assert (exported["total"], exported.get("iban")) == ("119.00", IBAN if verified else None)
 
 
+def test_ubl_takes_what_a_receipt_does_not_print_from_master_data(books, http):
+    books.load("vendors", VENDOR)
+    books.load("companies", {"id": "C-1", "names": ["Kunde AG"], "address": "Ring 1, Wien, AT"})
+    sent = books.send(bill("receipt", buyer_name=None, seller_tax_id=None))
+    exported = values(parse(http.get(f"/documents/{sent.document_id}/ubl").content).fields)
+    assert (exported["buyer_name"], exported["seller_tax_id"]) == ("Kunde AG", *VENDOR["tax_ids"])
+
+
 def test_views_and_csv_hold_each_approved_bill_once(books, http, monkeypatch):
     monkeypatch.setattr(approved, "_BATCH", 2)
     sent = [books.send(numbered(number)) for number in range(5)]

@@ -60,7 +60,7 @@ def draft(session: Session, bill: Bill, edits: Edits, *, lock: bool) -> Draft:
     vendor_id = last.booking.vendor_id if last.booking.vendor_chosen else None
     if edits.vendor_id is not None:
         vendor_id = edits.vendor_id
-        if vendor_id and not master_data.find(session, Vendor, [master_data.by_id(vendor_id)]):
+        if vendor_id and not master_data.get(session, Vendor, vendor_id):
             editor.faults["vendor_id"] = "There is no vendor with this id."
     document = rechecked(last.document, document, _settled(edits, editor.faults))
     if (number_in(document.fields, "total") or 0) < 0:

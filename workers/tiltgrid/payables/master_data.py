@@ -85,6 +85,10 @@ def find(session: Session, record_type: type[R], keys: Iterable[str]) -> list[R]
     return list(dict.fromkeys(record for records in found for record in records))
 
 
+def get(session: Session, record_type: type[R], id_: str | None) -> R | None:
+    return next(iter(find(session, record_type, [by_id(id_)] if id_ else [])), None)
+
+
 def search(session: Session, record_type: type[R], query: str) -> list[R]:
     """By id, tax number, IBAN or order number, or by the start of a name."""
     ways = (by_id, by_tax_id, by_iban, by_number)

@@ -26,9 +26,9 @@ def match(
 ) -> Match:
     seller, buyer = Party.of(document, "seller"), Party.of(document, "buyer")
     vendor, company, reasons = None, None, []
-    chosen = master_data.find(session, Vendor, [master_data.by_id(vendor_id)]) if vendor_id else []
+    chosen = master_data.get(session, Vendor, vendor_id)
     if "vendors" in loaded:
-        vendors = chosen or parties.vendors(session, seller)
+        vendors = [chosen] if chosen else parties.vendors(session, seller)
         if len(vendors) == 1:
             vendor = vendors[0]
         else:

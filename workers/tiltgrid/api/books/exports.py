@@ -14,7 +14,8 @@ from tiltgrid.api.books.common import READERS, original, routes
 from tiltgrid.api.context import Given
 from tiltgrid.erp import approved, spreadsheet, ubl
 from tiltgrid.jobs import lookup
-from tiltgrid.payables import bills
+from tiltgrid.payables import bills, master_data
+from tiltgrid.payables.master_files.records import Company, Vendor
 from tiltgrid.reading.formats import Format, format_of
 
 router = routes(dependencies=READERS, default_response_class=Response)
@@ -46,8 +47,12 @@ def get_ubl(context: Given, document_id: UUID) -> Response:
     """An approved bill as UBL 2.1, or a list of what it lacks for that."""
     with context.backends.database.transaction() as session:
         payable = approved.one(session, document_id)
+        company = master_data.get(session, Company, payable.company_id)
+        vendor = master_data.get(session, Vendor, payable.vendor_id)
     headers = _download(f"{document_id}.xml")
-    return Response(ubl.write(payable), media_type="application/xml", headers=headers)
+    return Response(
+        ubl.write(payable, company, vendor), media_type="application/xml", headers=headers
+    )
 
 
 @router.get("/export/{rows}.csv", responses=_gives("text/csv"))
