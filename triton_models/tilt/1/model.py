@@ -2,6 +2,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
+from tiltgrid.models.loading import uncollected
 from tiltgrid.models.served import device_of, named, respond
 from tiltgrid.models.tilt.tensors import NO_REPLIES, unpack
 from tiltgrid.models.tilt.weights import SHIPPED_TILT, TiltConfig
@@ -19,6 +20,7 @@ class TritonPythonModel:
         return respond(lambda request: self._stage if unpack(request)[1] else self._idle, requests)
 
     @cached_property
+    @uncollected()
     def _stage(self):
         """Loaded for the first question, so that a server that gets none starts fast and small."""
         from tiltgrid.models.tilt.stage import TiltStage

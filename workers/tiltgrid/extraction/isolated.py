@@ -29,6 +29,7 @@ from tiltgrid.document.request import BILLS, Request
 from tiltgrid.extraction.stages import WatchedAnswerer, WatchedScorer
 from tiltgrid.logs import trace
 from tiltgrid.models import archive
+from tiltgrid.models.loading import uncollected
 from tiltgrid.models.scorer import Scorer
 from tiltgrid.models.tilt.tensors import Answerer
 from tiltgrid.reading.errors import LimitError, TimeLimitError
@@ -64,6 +65,7 @@ class Recipe:
     triton_seconds: float = 60
     memory_mb: float = math.inf
 
+    @uncollected()
     def scorer(self) -> Scorer:
         # Imported here, as the parent needs neither torch nor gRPC, and the child only one.
         if self.triton_url:
@@ -77,6 +79,7 @@ class Recipe:
                 return LocalScorer(weights)
         return LocalScorer(self.weights) if self.weights else LocalScorer()
 
+    @uncollected()
     def answerer(self) -> Answerer:
         if self.triton_url:
             from tiltgrid.models.triton import TritonAnswerer
