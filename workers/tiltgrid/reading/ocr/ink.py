@@ -1,6 +1,6 @@
 """Where a picture could hold text, judged without a network."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -14,19 +14,15 @@ _SMALLEST, _LARGEST = 5, 400
 
 @dataclass(frozen=True)
 class Ink:
-    """`blots` are rows of x, y, width, height; `letter` is the size of a typical one.
-
-    A blot that is a plain bar may be I, l or 1, but is more often a dash or an underline.
-    """
+    """`blots` are rows of x, y, width, height; `letter` is the size of a typical one."""
 
     blots: NDArray[np.int64]
-    is_bar: NDArray[np.bool_]
     letter: float
 
     def turned(self, columns: int) -> "Ink":
         """On the picture turned a quarter to the left."""
         x, y, width, height = self.blots.T
-        return replace(self, blots=np.stack([y, columns - x - width, height, width], axis=1))
+        return Ink(np.stack([y, columns - x - width, height, width], axis=1), self.letter)
 
 
 def find_ink(image: Grey, fewest_letters: int) -> Ink | None:
@@ -34,25 +30,26 @@ def find_ink(image: Grey, fewest_letters: int) -> Ink | None:
     dark = cv2.adaptiveThreshold(
         image, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, _CONTRAST
     )
-    blots, is_bar, letters = [], [], []
+    blots, letters = [], []
     # Holes count too: they are the letters of white text on a dark ground.
     for outline in cv2.findContours(dark, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
         short, long = sorted((width, height))
         if long < _SMALLEST or not 2 <= short <= _LARGEST or long > 40 * short:
             continue
-        is_solid = cv2.contourArea(outline) >= 0.88 * (width - 1) * (height - 1)
-        if not is_solid or (short < 8 and long < 60):
+        area = cv2.contourArea(outline)
+        if area < 0.88 * (width - 1) * (height - 1):
             blots.append((x, y, width, height))
-            is_bar.append(is_solid)
-        if not is_solid and long < 4 * short:
-            letters.append(long)
+            if long < 4 * short:
+                letters.append(long)
+        elif short < 8 and height < 60 and width < 32:  # I, l, 1 or a dash, but no underline
+            blots.append((x, y, width, height))
     if len(letters) < fewest_letters:
         return None
     # By size, so that specks and the insides of letters count for little.
     weights = np.minimum(letters, 30) ** 2
     letter = np.quantile(letters, 0.4, weights=weights, method="inverted_cdf")
-    return Ink(np.array(blots), np.array(is_bar), float(letter))
+    return Ink(np.array(blots), float(letter))
 
 
 def ink_of(crop: Grey) -> NDArray[np.bool_]:
