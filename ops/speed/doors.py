@@ -72,7 +72,7 @@ def _books(served: Served, books: Books, folder: Path) -> Iterator[Row]:
 def _bill(number: str, rows: int) -> object:
     sums = {"net_total": 100, "tax_total": 19, "total": 119}
     totals = {name: f"{rows * amount}.00" for name, amount in sums.items()}
-    return bill(invoice_number=number, lines=[LINE] * rows, **totals)
+    return bill(invoice_number=number, buyer_address="Ring 1, Kiel", lines=[LINE] * rows, **totals)
 
 
 def _row(work: str, unit: str, usual: int, seconds: Callable[[int], float]) -> Row:
