@@ -9,6 +9,7 @@ name: waybill
 fields:
   number: {type: id, question: What is the waybill number?}
   shipper: {type: text, question: Who is the shipper?}
+  carrier: {type: text, question: Who is the carrier?}
   loaded: {type: date, question: When was it loaded?}
   insured: {type: amount, question: What is the insured value?}
   passport: {type: id, question: What is the passport number?}
@@ -21,6 +22,7 @@ tables:
 FIELDS = {
     "number": "WB-40417",
     "shipper": "Marrowby Metals Ltd",
+    "carrier": "Quillfeather Haulage Ltd",
     "loaded": "2026-03-25",
     "insured": "8450.00",
     "kind": "waybill",

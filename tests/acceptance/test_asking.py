@@ -48,7 +48,7 @@ def test_a_wrong_schema_stops_the_command_with_its_line(files):
     files[1].write_text(SCHEMA.replace("type: date", "type: day"))
     done = run("extract", files[0], "--schema", files[1])
     assert (done.returncode, done.stdout) == (1, "")
-    assert "schema.yaml, line 5: the type 'day'" in done.stderr
+    assert "schema.yaml, line 6: the type 'day'" in done.stderr
 
 
 def test_tilt_reads_a_bill():
@@ -78,7 +78,7 @@ def test_a_users_labels_tune_weights_that_are_scored_under_their_own_name(files,
     ours = ("--schema", files[1])
     recipe = ("--steps", 1, "--real-share", 0.6, "--span-share", 0.4, "--name", "ours")
     trained = run("train", labels, *ours, "--out", tuned, *recipe)
-    assert "7 answers in 1 documents" in " ".join(trained.stderr.split())
+    assert "8 answers in 1 documents" in " ".join(trained.stderr.split())
     assert (tuned / TILT_FILE).read_bytes() != (SHIPPED_TILT / TILT_FILE).read_bytes()
 
     summary = json.loads(

@@ -113,7 +113,7 @@ def test_what_cannot_be_asked_makes_no_job(api, form, code):
 def test_a_schema_is_checked_replaced_and_kept_while_a_job_needs_it(api, finish):
     place = "/v1/schemas/waybill"
     refused = api.put(place, content=SCHEMA.replace("type: date", "type: day"))
-    assert (problem(refused), "line 5" in refused.json()["detail"]) == ((422, "bad_schema"), True)
+    assert (problem(refused), "line 6" in refused.json()["detail"]) == ((422, "bad_schema"), True)
     assert problem(api.put("/v1/schemas/other", content=SCHEMA)) == (422, "bad_schema")
 
     definition = api.put(place, content=SCHEMA).json()["definition"]

@@ -11,6 +11,7 @@ from tiltgrid.document.schema import Question, ValueType
 from tiltgrid.extraction.asking.inputs import tilt_input
 from tiltgrid.models import batching
 from tiltgrid.models.tilt import image, network, prompts
+from tiltgrid.models.tilt.captions import caption_cues
 from tiltgrid.models.tilt.decoding import Decoding
 from tiltgrid.models.tilt.network import Asking, Tilt
 from tiltgrid.models.tilt.places import places_of
@@ -129,6 +130,16 @@ def test_a_long_document_is_cut_into_chunks_that_each_begin_with_the_questions(u
     kept = torch.cat([chunk.places[chunk.kept] for chunk in prompt.chunks])
     spelt = untrained.prompter.spelt(places.words)
     assert kept[kept >= 0].bincount().tolist() == list(map(len, spelt))
+
+
+def test_the_words_beside_and_below_a_questions_own_are_marked():
+    shown = document("Shipper:   Marrowby\nCarriers:   Quillfeather\nLeeds")
+    places = places_of(shown, CPU, image=False)
+    cues = caption_cues([Question("Who is the carrier?"), Question("What is it?")], places)
+    own, beside, _, below, _ = (places.words[token] for token in cues[0].argmax(0))
+    assert (own, beside, below) == ("Carriers:", "Quillfeather", "Leeds")
+    assert not cues[0, :2].any()
+    assert not cues[1].any()
 
 
 def test_a_ticked_box_differs_from_an_empty_one(untrained):

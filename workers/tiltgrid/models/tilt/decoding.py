@@ -9,6 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from tiltgrid.models.attention import HIDDEN
 from tiltgrid.models.batching import bucketed
+from tiltgrid.models.tilt.captions import caption_cues
 from tiltgrid.models.tilt.network import PADDING, Reading, Tilt
 from tiltgrid.models.tilt.prompts import PAD, SHARED
 from tiltgrid.models.tilt.steps import Step, relations
@@ -30,6 +31,7 @@ class Decoding:
         self._cache: dict[int, KeysAndValues] = {}
         self._earlier = self._owners.new_empty(len(readings), 0, 2)
         self._keys = [network.pointer_key(reading.slots).float() for reading in readings]
+        self._cues = [caption_cues(r.prompt.questions, r.places) for r in readings]
         self._spellings = [network.t5.output_vectors(r.prompt.ends[:, 0]) for r in readings]
 
     def piece_logits(self, pieces: Tensor) -> Tensor:
@@ -77,7 +79,8 @@ class Decoding:
         scores = scores + _SPELLING_WEIGHT * outputs @ self._spellings[index].T
         if tokens := len(reading.places.words):
             weights = network.relation_weights(normal) * _RELATION_WEIGHT
-            related = (relations(reading.places, last, start) * weights[:, None]).sum(-1)
+            lying = [relations(reading.places, last, start), self._cues[index][question]]
+            related = (torch.cat(lying, -1) * weights[:, None]).sum(-1)
             scores = scores + F.pad(related, (FIRST_TOKEN, len(keys) - FIRST_TOKEN - tokens))
 
         allowed = reading.prompt.allowed[question, number.clamp(max=1)]

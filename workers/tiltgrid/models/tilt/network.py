@@ -13,6 +13,7 @@ from tiltgrid.models.attention import HIDDEN
 from tiltgrid.models.batching import bucketed, groups
 from tiltgrid.models.precision import fast_type
 from tiltgrid.models.tilt import image
+from tiltgrid.models.tilt.captions import CAPTION_CUES
 from tiltgrid.models.tilt.places import PLACE_TRAITS, Places
 from tiltgrid.models.tilt.prompts import NOWHERE, PAD, SHARED, Chunk, Prompt, Prompter
 from tiltgrid.models.tilt.steps import RELATIONS
@@ -66,7 +67,7 @@ class Tilt(nn.Module):
         self.fixed_slots = nn.Parameter(torch.randn(FIRST_TOKEN, width))
         self.pointer_query = _zero(width, _POINTER)
         self.pointer_key = nn.Linear(width, _POINTER, bias=False)
-        self.relation_weights = _zero(width, RELATIONS)
+        self.relation_weights = _zero(width, RELATIONS + CAPTION_CUES)
         self.eval()
 
     def additions(self, places: Places) -> Tensor:

@@ -13,7 +13,7 @@ TILT_FILE = "tilt.safetensors"
 class TiltConfig(Config):
     network = "TILT"
 
-    name: str = "tilt-1"
+    name: str = "tilt"
     base: str = T5.name
     revision: str = T5.revision
     rank: int = 32
