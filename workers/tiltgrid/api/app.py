@@ -1,5 +1,6 @@
 """The application, and the server that runs it with the chores and the webhooks beside it."""
 
+import gc
 import socket
 from importlib.metadata import version
 from threading import Thread
@@ -65,4 +66,5 @@ def run(settings: Settings, listener: socket.socket) -> None:
     chores.start(backends, settings)
     Thread(target=dispatcher.run, args=(backends.database,), daemon=True).start()
     config = uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
+    gc.freeze()  # Or each large answer would set the collector to visit all that is imported.
     _Server(config).run([listener])

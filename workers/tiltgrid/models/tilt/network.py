@@ -134,7 +134,9 @@ class Tilt(nn.Module):
         saved = load_file(weights / TILT_FILE)
         shapes = {name: parameter.shape for name, parameter in network.learnt().items()}
         if shapes != {name: tensor.shape for name, tensor in saved.items()}:
-            raise WeightsError(f"{weights} was trained on another base model than the one given")
+            raise WeightsError(
+                f"{weights} was trained on another base model, or by another version"
+            )
         network.load_state_dict(saved, strict=False)
         return network
 
