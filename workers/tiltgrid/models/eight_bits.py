@@ -1,6 +1,7 @@
 """Matrix products in 8-bit integers, which an x86 processor does twice as fast as bfloat16."""
 
 import os
+from functools import cache
 
 import torch
 from torch import Tensor, nn
@@ -11,10 +12,8 @@ _ZERO = 128  # oneDNN is quick only with unsigned inputs
 class EightBitLinear(nn.Module):
     """Each token is scaled on its own, so its result does not depend on what runs with it."""
 
-    def __init__(self, layer: nn.Linear) -> None:
+    def __init__(self, layer: nn.Linear, largest: int) -> None:
         super().__init__()
-        # Without VNNI, pairs of products are added in 16 bits, which 8 bits would overflow.
-        largest = 127 if _has("avx512_vnni") or _has("avx_vnni") else 63
         weights = layer.weight.float()
         self._scales = _largest(weights)[:, 0] / largest
         whole = (weights / self._scales[:, None]).round().to(torch.int8)
@@ -34,16 +33,23 @@ class EightBitLinear(nn.Module):
 
 def quantise(network: nn.Module, device: torch.device) -> None:
     """Replaces the linear layers for good, where that is quicker."""
-    if device.type != "cpu" or not _has("avx2") or os.environ.get("TILTGRID_INT8") == "0":
+    is_x86 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx2")
+    if not is_x86 or os.environ.get("TILTGRID_INT8") == "0":
         return
     for name, layer in list(network.named_modules()):
         if isinstance(layer, nn.Linear):
-            network.set_submodule(name, EightBitLinear(layer))
+            network.set_submodule(name, EightBitLinear(layer, _largest_weight()))
 
 
 def _largest(rows: Tensor) -> Tensor:
     return rows.abs().amax(-1, keepdim=True).clamp_(min=1e-6)
 
 
-def _has(instructions: str) -> bool:
-    return bool(torch.cpu.get_capabilities().get(instructions))
+@cache
+@torch.no_grad()
+def _largest_weight() -> int:
+    """Kernels without VNNI add pairs of products in 16 bits, which 8 bits overflow unnoticed."""
+    layer, rows = nn.Linear(64, 64), torch.ones(32, 64)
+    nn.init.ones_(layer.weight)
+    nn.init.zeros_(layer.bias)
+    return 127 if torch.allclose(EightBitLinear(layer, 127)(rows), layer(rows), 0.01) else 63
